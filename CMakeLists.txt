@@ -1,0 +1,13 @@
+cmake_minimum_required(VERSION 3.25)
+project(Wafer VERSION 0.1.0 LANGUAGES C CXX)
+
+option(WAFER_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(WAFER_ASSERTIONS "Keep assertions in an optimised build" OFF)
+
+list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
+include(WaferToolchain)
+include(WaferTargets)
+
+if(WAFER_BUILD_TESTS)
+  add_subdirectory(test)
+endif()

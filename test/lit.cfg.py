@@ -1,0 +1,20 @@
+import os
+
+import lit.formats
+
+config.name = "wafer"
+config.test_format = lit.formats.ShTest()
+config.suffixes = [".c", ".cpp", ".csl", ".mlir", ".test"]
+config.excludes = ["Inputs", "unit"]
+config.test_source_root = os.path.join(config.wafer_source, "test")
+config.test_exec_root = os.path.join(config.wafer_build, "test")
+
+config.environment["PATH"] = os.pathsep.join(
+    [os.path.join(config.wafer_build, "bin"), config.llvm_tools, os.environ["PATH"]]
+)
+config.substitutions += [
+    ("%{source}", config.wafer_source),
+    ("%{build}", config.wafer_build),
+    # Debian's, since another on PATH may lack numpy.
+    ("%{python}", "/usr/bin/python3"),
+]
