@@ -1,0 +1,76 @@
+// A CSL program, checked and compiled as cslc would, ready to load on a Device.
+
+#ifndef WAFER_SIMULATOR_PROGRAM_H
+#define WAFER_SIMULATOR_PROGRAM_H
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/Support/Error.h"
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+namespace wafer::sim {
+
+struct Layout;
+
+enum class Arch { WSE2, WSE3 };
+
+/// The SDK release whose CSL is accepted.
+enum class Syntax { Sdk2_10, Sdk1_4 };
+
+struct CompileOptions {
+  std::string layoutFile;
+  Arch arch = Arch::WSE2;
+  Syntax syntax = Syntax::Sdk2_10;
+  /// Zero when --fabric-dims was not given.
+  unsigned fabricWidth = 0, fabricHeight = 0;
+  unsigned offsetX = 0, offsetY = 0;
+  std::map<std::string, int64_t> params;
+  std::map<std::string, int64_t> colors;
+  bool memcpy = false;
+  unsigned channels = 0;
+  unsigned westBuffers = 0, eastBuffers = 0;
+  /// Zero for the release's default.
+  unsigned maxInlinedIterations = 0;
+  bool warningsAsErrors = false;
+  std::vector<std::string> importPaths;
+  std::string outputDirectory = "out";
+  /// Text by path, consulted before the disk. An import's path is its
+  /// importer's folder joined with its name, without `.` and `..`.
+  std::map<std::string, std::string> files;
+};
+
+/// Reads cslc's arguments, without the program's name.
+llvm::Expected<CompileOptions>
+parseCslcArguments(llvm::ArrayRef<std::string> arguments);
+
+/// Immutable, so any number of Devices on any threads may share one.
+class Program {
+public:
+  static llvm::Expected<std::shared_ptr<const Program>>
+  compile(const CompileOptions &options);
+  ~Program();
+
+  unsigned width() const;
+  unsigned height() const;
+  /// Data plus estimated code on the fullest PE.
+  unsigned bytesPerPe() const;
+
+  /// What cslc would warn of, each as `file:line:col: warning: text`.
+  llvm::ArrayRef<std::string> warnings() const;
+  /// Every file that was read, by path.
+  std::map<std::string, std::string> sources() const;
+
+  const Layout &layout() const { return *compiled; }
+
+private:
+  explicit Program(std::unique_ptr<Layout> compiled);
+
+  std::unique_ptr<Layout> compiled;
+};
+
+} // namespace wafer::sim
+
+#endif
