@@ -5,6 +5,7 @@
 
 #include "simulator/Program.h"
 #include "llvm/ADT/StringRef.h"
+#include <functional>
 #include <optional>
 
 namespace wafer::sim {
@@ -29,7 +30,30 @@ struct Counters {
 struct LoadOptions {
   /// Shuffles the order of runnable tasks and the PEs' start times.
   std::optional<uint64_t> shuffleSeed;
+  /// Zero for as many as help. Results and counts do not depend on it.
+  unsigned threads = 0;
+  /// Receives each line that a PE writes through <simprint>, without its
+  /// newline, on the caller's thread.
+  std::function<void(uint64_t cycle, unsigned x, unsigned y,
+                     llvm::StringRef line)>
+      print;
 };
+
+/// One memcpy. The host's side has one element in each 32-bit word, in row
+/// major order: word `(y * width + x) * elementsPerPe + k` is element `k` of
+/// PE (x, y) of the rectangle.
+struct Transfer {
+  /// The exported array. Empty to stream wavelets on `color` instead.
+  std::string symbol;
+  unsigned color = 0;
+  Rectangle rectangle;
+  unsigned elementsPerPe;
+  /// Elements are 16 bits on the PE, and the low half of the host's word.
+  bool sixteenBit = false;
+};
+
+/// Names a queued command.
+using CommandId = uint64_t;
 
 /// One thread at a time may use a Device; different Devices are independent.
 /// After a fault on the wafer, every later call fails.
@@ -51,6 +75,34 @@ public:
   /// Each argument is the bits of one parameter. Memory persists.
   llvm::Expected<Counters> launch(llvm::StringRef function,
                                   llvm::ArrayRef<uint32_t> arguments);
+
+  /// The three calls above each queue a command and wait for it. These only
+  /// queue it. Each PE takes its commands in order, with no barrier between
+  /// PEs; streams flow beside them, in order for each colour. `words` of a copy
+  /// to the device is read at once, and that of a copy from the device must
+  /// live until the command has been waited for.
+  llvm::Expected<CommandId> queueCopyToDevice(const Transfer &transfer,
+                                              llvm::ArrayRef<uint32_t> words);
+  llvm::Expected<CommandId>
+  queueCopyFromDevice(const Transfer &transfer,
+                      llvm::MutableArrayRef<uint32_t> words);
+  llvm::Expected<CommandId> queueLaunch(llvm::StringRef function,
+                                        llvm::ArrayRef<uint32_t> arguments);
+
+  /// Runs the wafer until it is idle, and fails if the command has not ended
+  /// by then. As in the SDK, a stream to the device ends once it is queued, and
+  /// a launch once every PE has entered the function.
+  llvm::Error wait(CommandId command);
+  bool isDone(CommandId command) const;
+  /// Waits for every command. After it only readSymbol may be called.
+  llvm::Error stop();
+
+  /// The bytes of a global of PE (x, y), by its name in the CSL or its exported
+  /// name, as a debugger would read them.
+  llvm::Expected<std::vector<uint8_t>> readSymbol(unsigned x, unsigned y,
+                                                  llvm::StringRef name) const;
+  /// The latest time on any PE's clock.
+  uint64_t cycles() const;
 
 private:
   explicit Device(std::unique_ptr<Machine> machine);

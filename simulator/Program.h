@@ -46,6 +46,24 @@ struct CompileOptions {
 llvm::Expected<CompileOptions>
 parseCslcArguments(llvm::ArrayRef<std::string> arguments);
 
+enum class ScalarType { Bool, I8, U8, I16, U16, I32, U32, I64, U64, F16, F32 };
+
+/// What the layout declares with @export_name.
+struct ExportedName {
+  struct Parameter {
+    std::string name;
+    ScalarType type;
+  };
+
+  std::string name;
+  bool isFunction = false;
+  /// Of a function.
+  std::vector<Parameter> parameters;
+  /// Of an array.
+  ScalarType element = ScalarType::U32;
+  bool isMutable = false;
+};
+
 /// Immutable, so any number of Devices on any threads may share one.
 class Program {
 public:
@@ -57,6 +75,13 @@ public:
   unsigned height() const;
   /// Data plus estimated code on the fullest PE.
   unsigned bytesPerPe() const;
+
+  /// In the order of declaration, so that an index can serve as an ID.
+  llvm::ArrayRef<ExportedName> exports() const;
+  /// The layout's integer parameters and its colour parameters, defaults
+  /// included, as out.json lists them.
+  const std::map<std::string, int64_t> &params() const;
+  const std::map<std::string, int64_t> &colors() const;
 
   /// What cslc would warn of, each as `file:line:col: warning: text`.
   llvm::ArrayRef<std::string> warnings() const;
