@@ -1,0 +1,65 @@
+// A kernel loaded on a wafer, real or simulated.
+
+#ifndef WAFER_RUNTIME_CONNECTION_H
+#define WAFER_RUNTIME_CONNECTION_H
+
+#include "runtime/Placement.h"
+#include "runtime/Settings.h"
+#include "runtime/Stats.h"
+#include <memory>
+
+namespace wafer {
+
+class Backend;
+
+/// A launch is some `put`s, one `run`, some `get`s and `finishLaunch`. Fields
+/// stay on the wafer from one launch to the next. Opening compiles and loads
+/// the CSL, which takes minutes on a real system, so keep a connection for as
+/// long as its kernel may run again; but drop it after an error.
+///
+/// One thread at a time may use a connection. Fields are numbered as in the
+/// manifest, and a word holds the bits of one f32 or i32.
+class Connection {
+public:
+  /// Honours WAFER_KERNEL_DIR and WAFER_EMIT. The back end must not be `Host`.
+  static llvm::Expected<std::unique_ptr<Connection>>
+  open(const KernelFolder &folder, const Settings &settings);
+
+  Connection(Manifest manifest, std::unique_ptr<Backend> backend,
+             const Settings &settings);
+  ~Connection();
+
+  /// Under WAFER_KERNEL_DIR it is that folder's, whose plan may differ.
+  const Manifest &manifest() const { return kernel; }
+
+  /// Sets the cells of `box`; the field's other cells keep their values, which
+  /// start as zero.
+  llvm::Error put(unsigned field, llvm::ArrayRef<CellRange> box,
+                  llvm::ArrayRef<uint32_t> cells);
+  llvm::Error get(unsigned field, llvm::ArrayRef<CellRange> box,
+                  llvm::MutableArrayRef<uint32_t> cells);
+
+  /// Takes a word for each of the manifest's scalars, and gives one for each of
+  /// its results.
+  llvm::Expected<std::vector<uint32_t>> run(llvm::ArrayRef<uint32_t> scalars);
+
+  /// Appends the launch's line to WAFER_STATS.
+  llvm::Error finishLaunch();
+
+private:
+  llvm::Error checkTransfer(unsigned field, llvm::ArrayRef<CellRange> box,
+                            size_t cells) const;
+  llvm::Error receive(llvm::StringRef symbol, Region region,
+                      llvm::MutableArrayRef<uint32_t> words);
+
+  Manifest kernel;
+  std::unique_ptr<Backend> backend;
+  std::string statsFile;
+  /// For each field, whether the wafer may hold cells that are not zero.
+  std::vector<bool> holdsData;
+  LaunchStats stats;
+};
+
+} // namespace wafer
+
+#endif

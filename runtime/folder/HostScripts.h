@@ -1,0 +1,21 @@
+// What a kernel's folder needs beside its CSL to run through the Cerebras SDK.
+
+#ifndef WAFER_RUNTIME_FOLDER_HOSTSCRIPTS_H
+#define WAFER_RUNTIME_FOLDER_HOSTSCRIPTS_H
+
+#include "runtime/folder/Manifest.h"
+
+namespace wafer {
+
+/// Adds manifest.json, commands.sh, run.py and the scripts that go with them.
+void addHostScripts(KernelFolder &folder, const Manifest &manifest);
+
+/// What the fabric around the kernel's rectangle must be for cslc.
+enum class FabricSize { Smallest, WholeWafer };
+
+/// cslc's arguments for the kernel, apart from the file and `-o`.
+std::vector<std::string> cslcFlags(const Manifest &manifest, FabricSize size);
+
+} // namespace wafer
+
+#endif
