@@ -8,6 +8,10 @@ list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
 include(WaferToolchain)
 include(WaferTargets)
 
+add_subdirectory(lowering)
+add_subdirectory(dialects)
+add_subdirectory(tools/wafer-opt)
+
 if(WAFER_BUILD_TESTS)
   add_subdirectory(test)
 endif()

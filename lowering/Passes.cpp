@@ -1,0 +1,3 @@
+#include "lowering/Passes.h"
+
+void wafer::registerPasses() {}
