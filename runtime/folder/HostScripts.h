@@ -10,8 +10,16 @@ namespace wafer {
 /// Adds manifest.json, commands.sh, run.py and the scripts that go with them.
 void addHostScripts(KernelFolder &folder, const Manifest &manifest);
 
-/// What the fabric around the kernel's rectangle must be for cslc.
+/// A simulator is quickest on the smallest fabric that holds the kernel; a real
+/// system needs its own size.
 enum class FabricSize { Smallest, WholeWafer };
+
+/// The fabric, and where the kernel's rectangle starts in it.
+struct FabricFrame {
+  unsigned width, height, offsetX, offsetY;
+};
+
+FabricFrame fabricFrame(const Manifest &manifest, FabricSize size);
 
 /// cslc's arguments for the kernel, apart from the file and `-o`.
 std::vector<std::string> cslcFlags(const Manifest &manifest, FabricSize size);

@@ -1,0 +1,111 @@
+#include "runtime/Connection.h"
+#include "runtime/backends/Backend.h"
+#include "llvm/ADT/STLExtras.h"
+
+using namespace llvm;
+
+namespace wafer {
+
+Connection::Connection(Manifest manifest, std::unique_ptr<Backend> backend,
+                       const Settings &settings)
+    : kernel(std::move(manifest)), backend(std::move(backend)),
+      statsFile(settings.statsFile), holdsData(kernel.fields.size()) {
+  stats.kernel = kernel.kernel;
+  stats.backend = nameOf(settings.backend);
+  stats.arch = kernel.arch;
+  stats.width = kernel.width;
+  stats.height = kernel.height;
+  stats.bytesPerPe = this->backend->bytesPerPe();
+}
+
+Connection::~Connection() = default;
+
+Error Connection::checkTransfer(unsigned field, ArrayRef<CellRange> box,
+                                size_t cells) const {
+  if (field >= kernel.fields.size())
+    return createStringError("kernel '" + kernel.kernel + "' has no field " +
+                             Twine(field));
+  const Manifest::Field &described = kernel.fields[field];
+  auto contains = [](const auto &pair) {
+    const auto &[axis, range] = pair;
+    return axis.lower <= range.lower && range.upper <= axis.upper;
+  };
+  if (box.size() != described.axes.size() || cellCount(box) != cells ||
+      (cells && !all_of(zip(described.axes, box), contains)))
+    return createStringError("a transfer does not fit field '" +
+                             described.name + "' of kernel '" + kernel.kernel +
+                             "'");
+  return Error::success();
+}
+
+Error Connection::receive(StringRef symbol, Region region,
+                          MutableArrayRef<uint32_t> words) {
+  stats.bytesOut += words.size() * sizeof(uint32_t);
+  return backend->read(symbol, region, words);
+}
+
+Error Connection::put(unsigned field, ArrayRef<CellRange> box,
+                      ArrayRef<uint32_t> cells) {
+  if (Error error = checkTransfer(field, box, cells.size()))
+    return error;
+  if (cells.empty())
+    return Error::success();
+  const Manifest::Field &described = kernel.fields[field];
+  Placement placement(kernel, described, box);
+  Region region = placement.destination();
+  std::vector<uint32_t> words(region.size());
+  // memcpy starts at a PE's first word, so the rest of a part must be fetched.
+  if (holdsData[field] && !equal(box, wholeBox(described)))
+    if (Error error = receive(described.symbol, region, words))
+      return error;
+  placement.scatter(cells, words);
+  holdsData[field] = true;
+  stats.bytesIn += words.size() * sizeof(uint32_t);
+  return backend->write(described.symbol, region, words);
+}
+
+Error Connection::get(unsigned field, ArrayRef<CellRange> box,
+                      MutableArrayRef<uint32_t> cells) {
+  if (Error error = checkTransfer(field, box, cells.size()))
+    return error;
+  if (cells.empty())
+    return Error::success();
+  const Manifest::Field &described = kernel.fields[field];
+  Placement placement(kernel, described, box);
+  std::vector<uint32_t> words(placement.source().size());
+  if (Error error = receive(described.symbol, placement.source(), words))
+    return error;
+  placement.gather(words, cells);
+  return Error::success();
+}
+
+Expected<std::vector<uint32_t>> Connection::run(ArrayRef<uint32_t> scalars) {
+  if (scalars.size() != kernel.scalars.size())
+    return createStringError("kernel '" + kernel.kernel + "' takes " +
+                             Twine(kernel.scalars.size()) + " scalars, not " +
+                             Twine(scalars.size()));
+  for (auto [index, field] : enumerate(kernel.fields))
+    if (field.written)
+      holdsData[index] = true;
+  Expected<RunCost> cost = backend->run(scalars);
+  if (!cost)
+    return cost.takeError();
+  stats.cost = *cost;
+
+  std::vector<uint32_t> results(kernel.results.size());
+  Region firstPe{0, 0, 1, 1, static_cast<unsigned>(results.size())};
+  if (!results.empty())
+    if (Error error = receive(Manifest::resultsSymbol, firstPe, results))
+      return error;
+  return results;
+}
+
+Error Connection::finishLaunch() {
+  Error outcome =
+      statsFile.empty() ? Error::success() : stats.appendTo(statsFile);
+  stats.bytesIn = stats.bytesOut = 0;
+  stats.cost = {};
+  return outcome;
+}
+
+} // namespace wafer

@@ -1,0 +1,105 @@
+// Runs a kernel's CSL text on the built-in simulator.
+
+#include "runtime/backends/Backend.h"
+#include "runtime/folder/HostScripts.h"
+#include "simulator/Device.h"
+#include "llvm/ADT/SmallString.h"
+#include "llvm/Support/Path.h"
+#include <cinttypes>
+#include <cstdio>
+
+using namespace llvm;
+
+namespace wafer {
+namespace {
+
+class SimBackend final : public Backend {
+public:
+  SimBackend(std::unique_ptr<sim::Device> device, std::string entry,
+             uint64_t bytes)
+      : device(std::move(device)), entry(std::move(entry)), bytes(bytes) {}
+
+  Error write(StringRef symbol, Region region,
+              ArrayRef<uint32_t> words) override {
+    return device->copyToDevice(symbol, rectangleOf(region), region.words,
+                                words);
+  }
+
+  Error read(StringRef symbol, Region region,
+             MutableArrayRef<uint32_t> words) override {
+    return device->copyFromDevice(symbol, rectangleOf(region), region.words,
+                                  words);
+  }
+
+  Expected<RunCost> run(ArrayRef<uint32_t> scalars) override {
+    Expected<sim::Counters> counters = device->launch(entry, scalars);
+    if (!counters)
+      return counters.takeError();
+    return RunCost{counters->cycles, counters->elementOps, counters->wavelets};
+  }
+
+  uint64_t bytesPerPe() const override { return bytes; }
+
+private:
+  static sim::Rectangle rectangleOf(Region region) {
+    return {region.x, region.y, region.width, region.height};
+  }
+
+  std::unique_ptr<sim::Device> device;
+  std::string entry;
+  uint64_t bytes;
+};
+
+sim::CompileOptions compileOptionsFor(const KernelSource &source) {
+  const Manifest &manifest = source.manifest;
+  // Faults name these paths, so they are the user's where there are any.
+  auto pathOf = [&](StringRef name) {
+    SmallString<128> path(source.directory.empty() ? manifest.kernel
+                                                   : source.directory);
+    sys::path::append(path, name);
+    sys::path::remove_dots(path, /*remove_dot_dot=*/true);
+    return std::string(path);
+  };
+  sim::CompileOptions options;
+  options.layoutFile = pathOf(Manifest::layoutFile);
+  for (const auto &[name, text] : source.folder.files)
+    options.files[pathOf(name)] = text;
+  options.arch = manifest.arch == "wse2" ? sim::Arch::WSE2 : sim::Arch::WSE3;
+  options.syntax =
+      manifest.sdk == "1.4" ? sim::Syntax::Sdk1_4 : sim::Syntax::Sdk2_10;
+  FabricFrame frame = fabricFrame(manifest, FabricSize::Smallest);
+  options.fabricWidth = frame.width;
+  options.fabricHeight = frame.height;
+  options.offsetX = frame.offsetX;
+  options.offsetY = frame.offsetY;
+  options.memcpy = true;
+  options.channels = 1;
+  return options;
+}
+
+} // namespace
+
+Expected<std::unique_ptr<Backend>> openSimBackend(const KernelSource &source,
+                                                  const Settings &settings) {
+  auto program = sim::Program::compile(compileOptionsFor(source));
+  if (!program)
+    return program.takeError();
+  const Manifest &manifest = source.manifest;
+  if ((*program)->width() != manifest.width ||
+      (*program)->height() != manifest.height)
+    return createStringError("the layout of kernel '" + manifest.kernel +
+                             "' and its manifest give different rectangles");
+  sim::LoadOptions options;
+  options.shuffleSeed = settings.shuffleSeed;
+  options.print = [](uint64_t cycle, unsigned x, unsigned y, StringRef line) {
+    std::fprintf(stderr, "@%" PRIu64 " PE(%u,%u): %s\n", cycle, x, y,
+                 line.str().c_str());
+  };
+  auto device = sim::Device::load(*program, options);
+  if (!device)
+    return device.takeError();
+  return std::make_unique<SimBackend>(std::move(*device), manifest.entry,
+                                      (*program)->bytesPerPe());
+}
+
+} // namespace wafer
