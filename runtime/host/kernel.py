@@ -82,7 +82,8 @@ class Field:
 
 
 class Manifest:
-    def __init__(self, path: Path = Path(__file__).with_name("manifest.json")) -> None:
+    def __init__(self) -> None:
+        path = Path(__file__).with_name("manifest.json")
         entries = json.loads(path.read_text(encoding="utf-8"))
         if entries["version"] > MANIFEST_VERSION:
             raise ValueError(
@@ -162,7 +163,7 @@ class Kernel:
         if 0 in field.shape:
             return np.zeros(field.shape, field.dtype)
         words = self.read(field.symbol, self._everywhere(field.words))
-        return words.view(field.dtype)[field.places(self.manifest.width)]
+        return np.asarray(words.view(field.dtype)[field.places(self.manifest.width)])
 
     def run(self, scalars: Sequence[Any]) -> int:
         """Launches the kernel, and returns the cycles of the PE that took longest."""
