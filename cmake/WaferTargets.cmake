@@ -65,6 +65,12 @@ function(wafer_unit_test name)
   cmake_parse_arguments(PARSE_ARGV 1 ARG "" "" "SOURCES;LIBRARIES")
   add_executable(${name} ${ARG_SOURCES})
   target_link_libraries(${name} PRIVATE ${ARG_LIBRARIES} GTest::gmock_main)
+  # LLVM's folder has libc++'s cxxabi.h, which must not hide the one that
+  # GoogleTest's standard library goes with.
+  get_target_property(includes ${name} INCLUDE_DIRECTORIES)
+  list(REMOVE_ITEM includes ${LLVM_INCLUDE_DIRS})
+  set_target_properties(${name} PROPERTIES INCLUDE_DIRECTORIES "${includes}")
+  target_compile_options(${name} PRIVATE "-idirafter${LLVM_INCLUDE_DIR}")
   set_target_properties(${name} PROPERTIES
     RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/test/unit/bin")
 endfunction()
