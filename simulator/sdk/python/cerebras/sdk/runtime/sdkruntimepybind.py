@@ -83,15 +83,8 @@ def _log_line(cycle: int, line: bytes) -> None:
 
 
 class SdkRuntime:
-    def __init__(
-        self,
-        bindir: Path | str,
-        *,
-        cmaddr: str | None = None,
-        suppress_simfab_trace: bool = False,
-        simfab_numthreads: int = 5,
-        msg_level: str = "WARNING",
-    ) -> None:
+    def __init__(self, bindir: Path | str, *, cmaddr: str | None = None, **tuning: Any) -> None:
+        """The SDK takes any further keywords. They tune its own simulator, so have no use here."""
         self._directory = Path(bindir).resolve()
         try:
             self._program = json.loads((self._directory / "program.json").read_bytes())
