@@ -12,6 +12,7 @@ add_subdirectory(lowering)
 add_subdirectory(dialects)
 add_subdirectory(tools/wafer-opt)
 
+add_subdirectory(simulator)
 add_subdirectory(runtime)
 
 if(WAFER_BUILD_TESTS)

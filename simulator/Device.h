@@ -30,8 +30,9 @@ struct Counters {
 struct LoadOptions {
   /// Shuffles the order of runnable tasks and the PEs' start times.
   std::optional<uint64_t> shuffleSeed;
-  /// Zero for as many as help. Results and counts do not depend on it.
-  unsigned threads = 0;
+  /// Lets an access run past its array into the PE's other memory, as hardware
+  /// does, where it would be a fault.
+  bool allowOverruns = false;
   /// Receives each line that a PE writes through <simprint>, without its
   /// newline, on the caller's thread.
   std::function<void(uint64_t cycle, unsigned x, unsigned y,
@@ -78,7 +79,7 @@ public:
 
   /// The three calls above each queue a command and wait for it. These only
   /// queue it. Each PE takes its commands in order, with no barrier between
-  /// PEs; streams flow beside them, in order for each colour. `words` of a copy
+  /// PEs; a stream, once started, holds up nothing. `words` of a copy
   /// to the device is read at once, and that of a copy from the device must
   /// live until the command has been waited for.
   llvm::Expected<CommandId> queueCopyToDevice(const Transfer &transfer,
