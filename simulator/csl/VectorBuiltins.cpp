@@ -93,18 +93,10 @@ unsigned startCycles(const Evaluator &e, const Value &operand) {
                            : e.costs.runTimeDescriptor;
 }
 
-/// Checks the queue of a fabric operand, as far as that is known now.
-void checkQueue(const BuiltinCall &call, const Value &dsd, bool isAsync) {
-  Evaluator &e = call.evaluator;
-  OperandKind kind = operandKindOf(*dsd.type);
-  if (!isFabric(kind) || !dsd.isKnown() || e.isComptime())
-    return;
-  Descriptor descriptor = Descriptor::from(dsd.bits);
-  if (isAsync && descriptor.queue() == Descriptor::kUnset)
+void checkHasQueue(const BuiltinCall &call, const Value &dsd) {
+  if (isFabric(operandKindOf(*dsd.type)) && dsd.isKnown() &&
+      Descriptor::from(dsd.bits).queue() == Descriptor::kUnset)
     call.error("the fabric operand of an asynchronous operation needs a queue");
-  if (e.compilation.layout.colorOf(e.code, kind, descriptor) < 0)
-    call.error(Twine(kind == FabricIn ? "input" : "output") + " queue " +
-               Twine(int(descriptor.queue())) + " has no @initialize_queue");
 }
 
 Value emitSite(const BuiltinCall &call, Opcode opcode, VectorSite site,
@@ -191,10 +183,11 @@ Value vectorOperation(const BuiltinCall &call) {
     site.scalar = e.operand(call.value(3, e.get(info.types[2])), call.node);
   checkForm(call, info, values, site);
   site.settings = readSettings(call, info.sources + 1, /*isDsrLoad=*/false);
-  if (site.settings.async)
+  if (site.settings.async) {
     checkAsync(call, info, site);
-  for (const Value &value : values)
-    checkQueue(call, value, site.settings.async);
+    for (const Value &value : values)
+      checkHasQueue(call, value);
+  }
   return emitSite(call, Opcode::Vector, site, cycles);
 }
 
@@ -220,7 +213,8 @@ Value loadToDsr(const BuiltinCall &call) {
     call.error("only a fabric DSD can be loaded as asynchronous");
   if (site.settings.saveAddress && kind != Mem1d)
     call.error("the simulator implements '.save_address' for a mem1d_dsd only");
-  checkQueue(call, dsd, site.settings.async);
+  if (site.settings.async)
+    checkHasQueue(call, dsd);
   if (!e.isComptime()) {
     emitSite(call, Opcode::LoadDsr, site, startCycles(e, dsd));
     return e.nothing();
@@ -332,7 +326,7 @@ private:
   /// Moves one wavelet between the fabric and `other`.
   void transfer(const Argument &dsd, const Type *type, OperandKind otherKind,
                 const Value &other) {
-    checkQueue(call, dsd.value, /*isAsync=*/false);
+
     Value one = e.emitValue({.opcode = Opcode::SetLength,
                              .a = e.operand(dsd.value, node),
                              .b = e.constant(1),

@@ -48,6 +48,16 @@ void Machine::checkTransfer(const Command &command, size_t words) const {
   });
 }
 
+Time Machine::transferCycles(const Command &command) const {
+  // The PEs of one channel share it.
+  Rectangle area = command.transfer.rectangle;
+  Time words = Time(command.transfer.elementsPerPe) * area.width *
+               llvm::divideCeil(area.height, layout.channels);
+  return words * (command.kind == Command::CopyIn     ? costs.wordIn
+                  : command.kind == Command::StreamIn ? costs.streamedWord
+                                                      : costs.wordOut);
+}
+
 CommandId Machine::queue(Command command) {
   Rectangle &area = command.transfer.rectangle;
   if (command.kind == Command::Launch) {
@@ -60,7 +70,9 @@ CommandId Machine::queue(Command command) {
   } else {
     checkTransfer(command, command.input.size() + command.output.size());
   }
-  command.queuedAt = now;
+  // One link carries every command and its words, in order.
+  command.queuedAt = std::max(now, hostFree);
+  hostFree = command.queuedAt + costs.command + transferCycles(command);
   command.remaining = size_t(area.width) * area.height;
   command.isDone = !command.remaining;
   CommandId id = firstCommand + commands.size();
@@ -103,31 +115,36 @@ static int64_t addressOf(const Pe &pe, const ExportedSymbol &symbol) {
 
 void Machine::copy(Pe &pe, Command &command, size_t first) {
   const Transfer &transfer = command.transfer;
-  size_t count = transfer.elementsPerPe;
-  if (!count)
-    return;
   bool isWrite = command.kind == Command::CopyIn;
+  size_t size = transfer.sixteenBit ? 2 : 4;
   int64_t address = addressOf(pe, pe.code->exports[command.symbol]);
-  int64_t bytes = count * (transfer.sixteenBit ? 2 : 4);
   const Object &object = pe.code->objects[pe.code->objectAt(address)];
-  if (address + bytes > object.address + object.size)
+  size_t available =
+      std::max<int64_t>(object.address + object.size - address, 0);
+  size_t count = std::min<size_t>(transfer.elementsPerPe, available / size);
+  if (count < transfer.elementsPerPe && isWrite)
     fault(pe, {},
-          "the host copies " + Twine(bytes) + " bytes of '" + transfer.symbol +
-              "', but it has " +
-              Twine(std::max<int64_t>(object.address + object.size - address,
-                                      0)));
-  uint8_t *data = access(pe, address, bytes, isWrite, {});
+          "the host copies " + Twine(transfer.elementsPerPe * size) +
+              " bytes to '" + transfer.symbol + "', which has " +
+              Twine(available));
+  uint8_t *data = access(pe, address, count * size, isWrite, {});
 
-  if (!transfer.sixteenBit && isWrite)
-    std::memcpy(data, &command.input[first], bytes);
-  else if (!transfer.sixteenBit)
-    std::memcpy(&command.output[first], data, bytes);
-  for (size_t i = 0; transfer.sixteenBit && i < count; ++i) {
-    if (isWrite)
-      storeAs<uint16_t>(data + 2 * i, command.input[first + i]);
-    else
-      command.output[first + i] = loadAs<uint16_t>(data + 2 * i);
+  if (isWrite) {
+    const uint32_t *words = command.input.data() + first;
+    if (!transfer.sixteenBit)
+      std::memcpy(data, words, count * size);
+    for (size_t i = 0; transfer.sixteenBit && i < count; ++i)
+      storeAs<uint16_t>(data + i * size, words[i]);
+    return;
   }
+  uint32_t *words = command.output.data() + first;
+  if (!transfer.sixteenBit)
+    std::memcpy(words, data, count * size);
+  for (size_t i = 0; transfer.sixteenBit && i < count; ++i)
+    words[i] = loadAs<uint16_t>(data + i * size);
+  // Reading on past the array harms nothing on the wafer, but gives NaNs.
+  std::fill(words + count, words + transfer.elementsPerPe,
+            transfer.sixteenBit ? UINT16_MAX : UINT32_MAX);
 }
 
 void Machine::takeCommand(Pe &pe) {
@@ -138,10 +155,7 @@ void Machine::takeCommand(Pe &pe) {
   Rectangle area = transfer.rectangle;
   size_t count = transfer.elementsPerPe;
   size_t first = (size_t(pe.y - area.y) * area.width + (pe.x - area.x)) * count;
-  // The PEs of one channel share it.
-  Time words =
-      count * area.width * llvm::divideCeil(area.height, layout.channels);
-  pe.commandEnd = pe.clock;
+  pe.commandEnd = pe.clock + transferCycles(command);
 
   switch (command.kind) {
   case Command::Launch: {
@@ -156,15 +170,14 @@ void Machine::takeCommand(Pe &pe) {
   }
   case Command::CopyIn:
   case Command::CopyOut:
-    pe.commandEnd += words * (command.kind == Command::CopyIn ? costs.wordIn
-                                                              : costs.wordOut);
+
     return copy(pe, command, first);
   case Command::StreamIn: {
     Channel &channel = *pe.channel(transfer.color);
     llvm::append_range(channel.host->words,
                        ArrayRef(command.input).slice(first, count));
     channel.clock = std::max(channel.clock, pe.clock);
-    pe.commandEnd += count * costs.streamedWord;
+
     schedule(channel);
     return settle();
   }

@@ -59,6 +59,13 @@ static std::string formatInteger(uint64_t value, unsigned format) {
   return std::string(width - digits.size(), '0') + digits;
 }
 
+/// As @random16 is documented: 128 steps of x^23 + x^18 + 1.
+static uint32_t advanceLfsr(uint32_t state) {
+  for (unsigned step = 0; step < 128; ++step)
+    state = state << 1 | ((state >> 22 ^ state >> 17) & 1);
+  return state;
+}
+
 int64_t Machine::runIntrinsic(Pe &pe, Intrinsic intrinsic, int64_t a, int64_t b,
                               Location location) {
   switch (intrinsic) {
@@ -86,11 +93,7 @@ int64_t Machine::runIntrinsic(Pe &pe, Intrinsic intrinsic, int64_t a, int64_t b,
     break;
   }
   case Intrinsic::Random:
-    // Marsaglia's xorshift.
-    pe.random ^= pe.random << 13;
-    pe.random ^= pe.random >> 17;
-    pe.random ^= pe.random << 5;
-    return pe.random >> 16;
+    return uint16_t(std::exchange(pe.random, advanceLfsr(pe.random)));
   case Intrinsic::SeedRandom:
     pe.random = a ? a : 1;
     break;

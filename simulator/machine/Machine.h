@@ -149,6 +149,7 @@ private:
 
   // Host.cpp
   void checkTransfer(const Command &command, size_t words) const;
+  Time transferCycles(const Command &command) const;
   /// When the PE can take its next command.
   Time commandTime(const Pe &pe) const;
   void skipOthersCommands(Pe &pe);
@@ -185,6 +186,8 @@ private:
   /// The commands from `firstCommand` on; all before it are done.
   std::deque<Command> commands;
   CommandId firstCommand = 0;
+  /// When the host can send the next one.
+  Time hostFree = 0;
   /// The export that was launched last.
   size_t launched = 0;
   Time firstEntry = kNever, lastUnblock = 0;
