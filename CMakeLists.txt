@@ -14,6 +14,7 @@ add_subdirectory(tools/wafer-opt)
 
 add_subdirectory(simulator)
 add_subdirectory(runtime)
+add_subdirectory(tools/wafer-sim)
 
 if(WAFER_BUILD_TESTS)
   add_subdirectory(test)
