@@ -23,7 +23,7 @@ add_library(wafer_runtime STATIC
   backends/SimBackend.cpp)
 target_link_libraries(wafer_runtime
   PRIVATE wafer_folder
-  PUBLIC $<TARGET_NAME_IF_EXISTS:wafer_sim> LLVMSupport)
+  PUBLIC wafer_sim LLVMSupport)
 
 if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/launch/CMakeLists.txt")
   add_subdirectory(launch)
@@ -35,6 +35,6 @@ add_library(wafer_rt SHARED "${CMAKE_CURRENT_BINARY_DIR}/anchor.cpp")
 target_link_libraries(wafer_rt PRIVATE "$<LINK_LIBRARY:WHOLE_ARCHIVE,wafer_runtime>")
 target_link_options(wafer_rt PRIVATE
   "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map"
-  LINKER:--as-needed LINKER:--gc-sections)
+  LINKER:--as-needed LINKER:--gc-sections LINKER:--no-undefined)
 set_target_properties(wafer_rt PROPERTIES
   LINK_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/exports.map")

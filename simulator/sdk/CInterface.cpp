@@ -33,12 +33,14 @@ static size_t wordCount(const wafer_sim_transfer &transfer) {
 int wafer_sim_version() { return 1; }
 
 const char *wafer_sim_load(const char *directory, const uint64_t *shuffleSeed,
+                           int allowOverruns,
                            void (*print)(uint64_t cycle, const char *line),
                            wafer_sim_device **device) {
   auto program = readArtifact(directory);
   if (!program)
     return report(program.takeError());
   LoadOptions options;
+  options.allowOverruns = allowOverruns;
   if (shuffleSeed)
     options.shuffleSeed = *shuffleSeed;
   if (print)

@@ -43,11 +43,19 @@ def _shuffle_seed() -> Any:
     return byref(c_uint64(int(text))) if text else None
 
 
+def _allows_overruns() -> bool:
+    text = os.environ.get("WAFER_OVERRUNS") or "stop"
+    if text not in ("allow", "stop"):
+        raise RuntimeError(f"WAFER_OVERRUNS={text} is not valid: use allow or stop")
+    return text == "allow"
+
+
 class Device:
     def __init__(self, directory: Path, print_line: Callable[[int, bytes], None]) -> None:
         self._handle = c_void_p()
         self._printer = _Printer(print_line)
-        _call("load", os.fsencode(directory), _shuffle_seed(), self._printer, byref(self._handle))
+        options = _shuffle_seed(), _allows_overruns(), self._printer
+        _call("load", os.fsencode(directory), *options, byref(self._handle))
         weakref.finalize(self, _library.wafer_sim_destroy, self._handle)
 
     def _queue(self, name: str, *arguments: Any) -> int:

@@ -18,14 +18,14 @@ def memcpy_view(arr: NDArray[Any], datatype: DTypeLike) -> NDArray[Any]:
 
 
 def input_array_to_u32(
-    arr: NDArray[Any], sentinel: int | None, fast_dim_sz: int
+    np_arr: NDArray[Any], sentinel: int | None, fast_dim_sz: int
 ) -> NDArray[np.uint32]:
     """One word for each element. With a sentinel, a 16-bit one gets its index in the high half."""
-    if arr.itemsize == 4:
-        return arr.ravel().view(np.uint32)
-    if arr.itemsize != 2:
+    if np_arr.itemsize == 4:
+        return np_arr.ravel().view(np.uint32)
+    if np_arr.itemsize != 2:
         raise ValueError("input_array_to_u32 takes elements of 2 or 4 bytes")
-    words = arr.ravel().view(np.uint16).astype(np.uint32)
+    words = np_arr.ravel().view(np.uint16).astype(np.uint32)
     if sentinel is not None:
         words |= (np.arange(words.size) % fast_dim_sz << 16).astype(np.uint32)
     return words
