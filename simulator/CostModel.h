@@ -35,10 +35,14 @@ struct CostModel {
   unsigned integerDivide = 20;   // GUESS; by a constant, two multiplies
   unsigned squareRoot = 50;      // GUESS: a divide
   unsigned transcendental = 100; // GUESS: two divides
-  unsigned call = 6;             // GUESS: a taken branch, as most are inlined
+  unsigned call = 0;             // COURSE: cslc inlined every call
   unsigned indirectCall = 12;    // GUESS: two taken branches
   unsigned timestamp = 10;       // COURSE, two reads back to back
-  unsigned taskStart = 4;        // COURSE, a self-activating task takes 12.5
+
+  // COURSE: a task that counts and activates itself takes 12.5, and a transfer
+  // with a task that counts it off and mostly ends there 14.6, or 17 on WSE-2.
+  unsigned taskStart = wse3 ? 3 : 5;
+  unsigned branchToReturn = 3;
 
   // Descriptors.
   unsigned constantDescriptor = 2; // COURSE, 4 to 6 to start an operation

@@ -45,7 +45,8 @@ static unsigned estimateBytes(const Instruction &instruction) {
   if (instruction.opcode == Opcode::Vector ||
       instruction.opcode == Opcode::MapPass)
     return CodeSize::kVectorOperation;
-  return instruction.cycles ? CodeSize::kInstruction : 0;
+  bool takesRoom = instruction.cycles || instruction.opcode == Opcode::Call;
+  return takesRoom ? CodeSize::kInstruction : 0;
 }
 
 unsigned FunctionBuilder::finish() {

@@ -163,8 +163,10 @@ void Machine::interpret(Pe &pe) {
     case Opcode::JumpIfTrue:
       if (bool(a) != (at.opcode == Opcode::JumpIfTrue))
         break;
-      pe.clock += costs.takenBranch - costs.branch;
       jump();
+      pe.clock += (next->opcode == Opcode::Return ? costs.branchToReturn
+                                                  : costs.takenBranch) -
+                  costs.branch;
       break;
     case Opcode::MapPass:
       if (a < values[at.b])
