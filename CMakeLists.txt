@@ -11,6 +11,7 @@ include(WaferTargets)
 add_subdirectory(lowering)
 add_subdirectory(dialects)
 add_subdirectory(tools/wafer-opt)
+add_subdirectory(tools/wafer-translate)
 
 add_subdirectory(simulator)
 add_subdirectory(runtime)

@@ -5,6 +5,7 @@
 
 #include "lowering/Options.h"
 #include "mlir/IR/BuiltinOps.h"
+#include "mlir/Pass/PassOptions.h"
 #include "runtime/folder/KernelFolder.h"
 
 namespace wafer {
@@ -14,6 +15,52 @@ namespace wafer {
 /// perhaps with notes. The plan is explained by MLIR remarks.
 mlir::FailureOr<KernelFolder> compileKernel(mlir::ModuleOp module,
                                             const LoweringOptions &options);
+
+enum class Stage {
+  Plan,
+  Tensorize,
+  CslStencil,
+  TiledLoop,
+  Bufferize,
+  Csl,
+  Tasks
+};
+
+/// The passes up to and including the plan, which leaves `reserve` bytes of
+/// each PE unused.
+void addPlanning(mlir::OpPassManager &passes, const LoweringOptions &options,
+                 int64_t reserve, bool explain);
+
+/// The passes that follow the plan, to the end of `last`.
+void addLowering(mlir::OpPassManager &passes, const LoweringOptions &options,
+                 Stage last = Stage::Tasks);
+
+/// The options as text: `arch=wse2 block=1,1 disable=full-stencil`.
+struct PipelineOptions : mlir::PassPipelineOptions<PipelineOptions> {
+  Option<std::string> arch{*this, "arch", llvm::cl::desc("wse2 or wse3"),
+                           llvm::cl::init("wse3")};
+  ListOption<int64_t> fabric{*this, "fabric",
+                             llvm::cl::desc("The most PEs along x and y")};
+  ListOption<int64_t> block{*this, "block",
+                            llvm::cl::desc("A PE's cells along x and y")};
+  ListOption<std::string> disable{*this, "disable",
+                                  llvm::cl::desc("Optimisations to leave out")};
+  Option<Stage> until{
+      *this, "until", llvm::cl::desc("The last stage to run"),
+      llvm::cl::init(Stage::Tasks),
+      llvm::cl::values(clEnumValN(Stage::Plan, "plan", ""),
+                       clEnumValN(Stage::Tensorize, "tensorize", ""),
+                       clEnumValN(Stage::CslStencil, "csl-stencil", ""),
+                       clEnumValN(Stage::TiledLoop, "tiled-loop", ""),
+                       clEnumValN(Stage::Bufferize, "bufferize", ""),
+                       clEnumValN(Stage::Csl, "csl", ""),
+                       clEnumValN(Stage::Tasks, "tasks", ""))};
+
+  llvm::Expected<LoweringOptions> resolve() const;
+};
+
+/// Registers all of it as `--wafer-pipeline`.
+void registerPipeline();
 
 } // namespace wafer
 

@@ -1,0 +1,2 @@
+wafer_lowering_sources(ExpandExchanges.cpp Footprint.cpp Halo.cpp
+  InsertExchanges.cpp Relay.cpp)

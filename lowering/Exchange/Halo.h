@@ -1,0 +1,61 @@
+// The geometry of an exchange: its buffer, and the shifts that fill it.
+//
+// Cells move one PE at a time, along x and then along y, and each PE forwards
+// what it has just received. So any radius needs only the eight colours of the
+// links between neighbours.
+
+#ifndef WAFER_LOWERING_EXCHANGE_HALO_H
+#define WAFER_LOWERING_EXCHANGE_HALO_H
+
+#include "lowering/Plan/Grid.h"
+
+namespace wafer {
+
+/// A position or an extent along x and y.
+using Planar = std::array<int64_t, 2>;
+
+/// A `HaloAttr` as plain numbers.
+struct Halo {
+  csl_stencil::Layout layout = csl_stencil::Layout::Tile;
+  /// To the west, east, north and south.
+  std::array<int64_t, 4> reach = {};
+  bool corners = false;
+  std::array<stencil::Interval, 2> slab = {};
+
+  static Halo from(csl_stencil::HaloAttr attr);
+  csl_stencil::HaloAttr toAttr(mlir::MLIRContext *context) const;
+
+  bool isEmpty() const { return reach == std::array<int64_t, 4>{}; }
+
+  /// The buffer for `height` cells of z from a source of this block.
+  Shape bufferFor(Shape block, int64_t height) const;
+
+  /// What to add to a cell's local index to find, in the buffer, the cell at
+  /// `offset` from it.
+  Planar displacement(Planar offset) const;
+
+  /// A rectangle of columns that goes from `from` to `to` in the buffer.
+  struct Move {
+    /// `from` is in the source block instead.
+    bool isFromSource;
+    Planar from, to, size;
+  };
+  struct Transfer {
+    csl_stencil::Link link;
+    Move move;
+  };
+  /// The transfers that are in flight together.
+  using Shift = llvm::SmallVector<Transfer, 2>;
+  struct Phase {
+    llvm::SmallVector<Shift> shifts;
+    int64_t repeats = 1;
+  };
+
+  /// What the PE copies from its own block before the first shift.
+  std::optional<Move> ownPart(Shape block) const;
+  llvm::SmallVector<Phase> phases(Shape block) const;
+};
+
+} // namespace wafer
+
+#endif

@@ -1,0 +1,136 @@
+// Runs the pipeline until its result fits a PE, and gathers the kernel's files.
+
+#include "lowering/Folder/Describe.h"
+#include "lowering/Pipeline.h"
+#include "lowering/Print/Print.h"
+#include "lowering/Reference/NumpyReference.h"
+#include "mlir/Pass/PassManager.h"
+#include "runtime/folder/HostScripts.h"
+
+using namespace mlir;
+using namespace wafer;
+
+/// Each plan leaves room for what the last one overran, so two nearly always
+/// do.
+static constexpr int mostPlans = 6;
+
+static std::string textOf(Operation *op) {
+  std::string text;
+  llvm::raw_string_ostream stream(text);
+  op->print(stream, OpPrintingFlags().useLocalScope());
+  return text + "\n";
+}
+
+static std::string signatureOf(func::FuncOp kernel) {
+  OwningOpRef<func::FuncOp> bare = kernel.clone();
+  for (unsigned argument = 0; argument < kernel.getNumArguments(); ++argument)
+    bare->removeArgAttr(argument, suggestedAttribute);
+  return digestOf(textOf(*bare)).substr(0, 8);
+}
+
+static LogicalResult verifyInterface(func::FuncOp kernel) {
+  auto isWord = [](Type type) { return type.isF32() || type.isInteger(32); };
+  auto isArgument = [&](Type type) {
+    auto table = dyn_cast<MemRefType>(type);
+    return isWord(type) || isa<stencil::FieldType>(type) ||
+           (table && table.hasStaticShape() && table.getLayout().isIdentity() &&
+            isWord(table.getElementType()));
+  };
+  if (!kernel.isExternal() &&
+      llvm::all_of(kernel.getArgumentTypes(), isArgument) &&
+      llvm::all_of(kernel.getResultTypes(), isWord))
+    return success();
+  return kernel.emitError("a kernel has a body, takes fields, static tables, "
+                          "i32 and f32, and returns i32 and f32");
+}
+
+namespace {
+struct Attempt {
+  OwningOpRef<ModuleOp> module;
+  Manifest manifest;
+  Grid grid;
+  MemoryTable memory;
+  /// The plan's explanation, held back until the plan proves to fit.
+  std::vector<Diagnostic> remarks;
+};
+} // namespace
+
+static FailureOr<Attempt> lower(ModuleOp source, const LoweringOptions &options,
+                                int64_t reserve) {
+  Attempt attempt{source.clone()};
+  ScopedDiagnosticHandler holdRemarks(
+      source.getContext(), [&](Diagnostic &diagnostic) {
+        if (diagnostic.getSeverity() != DiagnosticSeverity::Remark)
+          return failure();
+        attempt.remarks.push_back(std::move(diagnostic));
+        return success();
+      });
+  PassManager planning(source.getContext()), lowering(source.getContext());
+  addPlanning(planning, options, reserve, /*explain=*/true);
+  addLowering(lowering, options);
+
+  if (failed(planning.run(*attempt.module)))
+    return failure();
+  auto kernel = *attempt.module->getOps<func::FuncOp>().begin();
+  attempt.manifest = describeKernel(kernel);
+  attempt.grid = *Grid::around(kernel);
+  if (failed(lowering.run(*attempt.module)))
+    return failure();
+  auto program = *attempt.module->getOps<csl::ModuleOp>().begin();
+  describeExports(attempt.manifest, program);
+  attempt.memory = measureMemory(program);
+  return attempt;
+}
+
+static FailureOr<Attempt> lowerToFit(ModuleOp source, Location loc,
+                                     const LoweringOptions &options) {
+  int64_t reserve = 0;
+  for (int plans = 1;; ++plans) {
+    FailureOr<Attempt> attempt = lower(source, options, reserve);
+    if (failed(attempt) || attempt->memory.fits())
+      return attempt;
+    if (plans == mostPlans)
+      return attempt->memory.refuse(loc, attempt->grid,
+                                    "allow more PEs, or split the kernel");
+    // The last plan may have had room to spare by its own account.
+    reserve = 2 * reserve + attempt->memory.bytes() - Target::bytesPerPe + 256;
+  }
+}
+
+FailureOr<KernelFolder> wafer::compileKernel(ModuleOp module,
+                                             const LoweringOptions &options) {
+  if (!llvm::hasSingleElement(module.getOps<func::FuncOp>()))
+    return emitError(module.getLoc(), "expected one kernel");
+  auto kernel = *module.getOps<func::FuncOp>().begin();
+  std::optional<Sdk> sdk = sdkNamed(options.sdk);
+  if (!sdk)
+    return emitError(kernel.getLoc())
+           << "the SDK is 2.10 or 1.4, not '" << options.sdk << "'";
+  if (!llvm::is_contained(exchangeNames, options.exchange))
+    return emitError(kernel.getLoc())
+           << "the '" << options.exchange
+           << "' exchange is not implemented; use auto or buffered";
+  if (failed(verifyInterface(kernel)))
+    return failure();
+
+  FailureOr<Attempt> lowered = lowerToFit(module, kernel.getLoc(), options);
+  if (failed(lowered))
+    return failure();
+  auto files =
+      printFiles(*lowered->module->getOps<csl::LayoutOp>().begin(), *sdk);
+  if (failed(files))
+    return failure();
+  for (Diagnostic &remark : lowered->remarks)
+    module.getContext()->getDiagEngine().emit(std::move(remark));
+
+  KernelFolder folder{std::move(*files)};
+  folder.files["stencil.mlir"] = textOf(kernel);
+  folder.files["reference.py"] = printNumpyReference(kernel);
+  Manifest &manifest = lowered->manifest;
+  manifest.signature = signatureOf(kernel);
+  manifest.arch = options.arch;
+  manifest.sdk = options.sdk;
+  manifest.bytesPerPe = lowered->memory.bytes();
+  addHostScripts(folder, manifest);
+  return folder;
+}

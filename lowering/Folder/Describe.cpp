@@ -1,0 +1,141 @@
+#include "lowering/Folder/Describe.h"
+#include "lowering/Prepare/FieldAliases.h"
+#include "lowering/Prepare/Statement.h"
+#include "lowering/ToCsl/Program.h"
+
+using namespace mlir;
+using namespace wafer;
+
+static Manifest::Type manifestTypeOf(Type type) {
+  return type.isF32() ? Manifest::Type::F32 : Manifest::Type::I32;
+}
+
+static void placeField(Manifest::Field &field, stencil::BoxRef box,
+                       const Grid &grid, ArrayRef<int64_t> sourceAxes) {
+  Shape block = grid.blockOf(box);
+  Shape strides = {block[1] * block[2], block[2], 1};
+  field.words = cellsIn(block);
+  for (int64_t source = 0; source < 3; ++source) {
+    size_t axis = llvm::find(sourceAxes, source) - sourceAxes.begin();
+    if (axis == 3 || box[axis].isUniform())
+      continue;
+    Manifest::Axis placed{
+        box[axis].lower, box[axis].upper, Manifest::Across::None,
+        box[axis].lower, block[axis],     strides[axis]};
+    if (axis < 2) {
+      placed.origin = grid.axes[axis].origin;
+      placed.across = axis == 1   ? Manifest::Across::Y
+                      : grid.fold ? Manifest::Across::Line
+                                  : Manifest::Across::X;
+    }
+    field.axes.push_back(placed);
+  }
+}
+
+static void placeTable(Manifest::Field &field, MemRefType table) {
+  field.words = table.getNumElements();
+  for (auto [size, stride] :
+       llvm::zip(table.getShape(), table.getStridesAndOffset().first))
+    field.axes.push_back({0, size, Manifest::Across::None, 0, size, stride});
+}
+
+static std::string textOf(Attribute name, const Twine &fallback) {
+  auto text = dyn_cast_or_null<StringAttr>(name);
+  return text ? text.str() : fallback.str();
+}
+
+static std::optional<double> numberOf(Attribute attribute) {
+  if (auto number = dyn_cast_or_null<FloatAttr>(attribute))
+    return number.getValueAsDouble();
+  if (auto number = dyn_cast_or_null<IntegerAttr>(attribute))
+    return number.getValue().getSExtValue();
+  return std::nullopt;
+}
+
+Manifest wafer::describeKernel(func::FuncOp kernel) {
+  Grid grid = *Grid::around(kernel);
+  Manifest manifest;
+  manifest.kernel = kernel.getName();
+  manifest.width = grid.width();
+  manifest.height = grid.height();
+  for (auto [number, argument] : llvm::enumerate(kernel.getArguments())) {
+    std::string name = textOf(kernel.getArgAttr(number, stencil::nameAttribute),
+                              "argument" + Twine(number));
+    Type type = argument.getType();
+    if (!isa<stencil::FieldType, MemRefType>(type)) {
+      manifest.scalars.push_back(
+          {name, manifestTypeOf(type),
+           numberOf(kernel.getArgAttr(number, suggestedAttribute))});
+      continue;
+    }
+    Manifest::Field &field = manifest.fields.emplace_back();
+    field.name = name;
+    for (Operation &op : kernel.front()) {
+      field.read |= mayRead(&op, argument);
+      field.written |= mayWrite(&op, argument);
+    }
+    if (auto cells = dyn_cast<stencil::FieldType>(type)) {
+      field.type = manifestTypeOf(cells.getCellType());
+      placeField(field, cells.getBox(), grid,
+                 kernel->getAttrOfType<DenseI64ArrayAttr>(sourceAxesAttribute));
+    } else {
+      field.type = manifestTypeOf(getElementTypeOrSelf(type));
+      placeTable(field, cast<MemRefType>(type));
+    }
+  }
+  for (auto [number, type] : llvm::enumerate(kernel.getResultTypes()))
+    manifest.results.push_back(
+        {textOf(kernel.getResultAttr(number, stencil::nameAttribute),
+                "result" + Twine(number)),
+         manifestTypeOf(type)});
+  return manifest;
+}
+
+void wafer::describeExports(Manifest &manifest, csl::ModuleOp program) {
+  manifest.entry = Program::entryName;
+  // The arguments are exported first, in order.
+  for (auto [field, exported] :
+       llvm::zip(manifest.fields, program.getBody()->getOps<csl::ExportOp>()))
+    field.symbol = exported.getSymbol();
+}
+
+/// Bytes of code, by the few sizes that are public, rounded up.
+static int64_t codeOf(Operation *op) {
+  if (op->getNumResults() == 1 && csl::isComptime(op->getResult(0)))
+    return 0;
+  return TypeSwitch<Operation *, int64_t>(op)
+      .Case([](csl::ImportOp import) {
+        return llvm::StringSwitch<int64_t>(import.getPath())
+            .Case("reduce.csl", 900)
+            .Case("halo.csl", 120)
+            .Default(140);
+      })
+      .Case([](csl::MemberCallOp call) {
+        return call.getMember().starts_with("shift") ? 64 : 12;
+      })
+      .Case([](csl::BuiltinOp) { return 20; })
+      .Case([](csl::DsdOp) { return 16; })
+      .Case([](LoopLikeOpInterface loop) {
+        return 24 + 16 * int64_t(loop.getInits().size());
+      })
+      .Case<arith::SelectOp, arith::CmpFOp, arith::MaxNumFOp, arith::MinNumFOp,
+            arith::MaxSIOp, arith::MinSIOp, arith::ExtUIOp>(
+          [](Operation *) { return 24; })
+      .Default(int64_t(8));
+}
+
+MemoryTable wafer::measureMemory(csl::ModuleOp program) {
+  MemoryTable memory;
+  int64_t scalars = 0, code = 0;
+  for (auto global : program.getBody()->getOps<csl::VarOp>()) {
+    if (std::optional<uint64_t> length = global.getLength())
+      memory.add(global.getSymName(), *length * Target::bytesPerCell);
+    else
+      scalars += Target::bytesPerCell;
+  }
+  program.walk([&](Operation *op) { code += codeOf(op); });
+  memory.add("scalars and pointers", scalars);
+  memory.add("code, estimated", code);
+  memory.add("memcpy and the stack", Target::systemBytes);
+  return memory;
+}

@@ -1,0 +1,26 @@
+// What the host must know of a compiled kernel.
+
+#ifndef WAFER_LOWERING_FOLDER_DESCRIBE_H
+#define WAFER_LOWERING_FOLDER_DESCRIBE_H
+
+#include "dialects/Csl/Csl.h"
+#include "lowering/Plan/MemoryTable.h"
+#include "runtime/folder/Manifest.h"
+
+namespace wafer {
+
+/// On a scalar argument: a value for a run of the folder by itself.
+inline constexpr llvm::StringLiteral suggestedAttribute = "stencil.suggested";
+
+/// The arguments, results and placement of a kernel that has its plan.
+Manifest describeKernel(mlir::func::FuncOp planned);
+
+/// Adds the names by which the kernel's program exports them.
+void describeExports(Manifest &manifest, csl::ModuleOp program);
+
+/// The program's data exactly, and its code from above.
+MemoryTable measureMemory(csl::ModuleOp program);
+
+} // namespace wafer
+
+#endif

@@ -1,0 +1,168 @@
+#ifndef WAFER_LOWERING_PASSES_TD
+#define WAFER_LOWERING_PASSES_TD
+
+include "mlir/Pass/PassBase.td"
+
+// No pass is anchored on an op, so each runs wherever its subject is nested.
+
+def OrientPass : Pass<"stencil-orient"> {
+  let summary = "Give every grid three axes, with any recurrence along z";
+  let description = [{
+    Missing axes become uniform. `stencil.source_axes` on the kernel says which
+    of the user's axes each of x, y and z is, or -1.
+  }];
+  let dependentDialects = ["::mlir::arith::ArithDialect"];
+}
+
+def NormalisePass : Pass<"stencil-normalise"> {
+  let summary = "Rewrite each sweep's sums for the vector instructions";
+  let description = [{
+    Invariant arithmetic leaves the sweep. Terms of equal weight are added
+    before one multiply-add, and equal terms merge where their weights add
+    exactly. A weight is never distributed over a sum: `u + dt * (a - u)` as
+    `(1 - dt) * u + dt * a` would round `dt` away, and drift at every step.
+  }];
+  let options = [
+    Option<"regroup", "regroup", "bool", "true", "Regroup sums">,
+    Option<"reciprocal", "reciprocal", "bool", "true",
+           "Divide by an invariant by multiplying with its reciprocal">
+  ];
+  let dependentDialects = ["::mlir::arith::ArithDialect",
+                           "::mlir::math::MathDialect"];
+}
+
+def SerialisePass : Pass<"stencil-serialise"> {
+  let summary = "Give every temp a field to live in";
+  let description = [{
+    Afterwards a kernel is a list of statements. Each loads its inputs just
+    before its sweep and stores each result just after, and may write its
+    results while it runs. Scratch fields and copies appear only where that
+    would change a value.
+  }];
+}
+
+def PlanPass : Pass<"stencil-plan"> {
+  let summary = "Choose the blocks, the PEs and each sweep's chunk";
+  let description = [{
+    Takes the plan of fewest estimated cycles that fits a PE's memory, and
+    records it as attributes.
+  }];
+  let options = [
+    Option<"arch", "arch", "std::string", "\"wse3\"", "wse2 or wse3">,
+    ListOption<"fabric", "fabric", "int64_t", "The most PEs along x and y">,
+    Option<"wholeWafer", "whole-wafer", "bool", "false",
+           "Without a fabric, allow all of the wafer">,
+    ListOption<"block", "block", "int64_t", "A PE's cells along x and y">,
+    Option<"hoist", "hoist", "bool", "true",
+           "Keep the halo of a constant field, if it fits">,
+    Option<"reserve", "reserve", "int64_t", "0", "Bytes to leave unplanned">,
+    Option<"explain", "explain", "bool", "false", "Give the plan as remarks">
+  ];
+  let dependentDialects = ["::wafer::csl_stencil::CslStencilDialect"];
+}
+
+def RelayPass : Pass<"stencil-relay"> {
+  let summary = "Fetch distant cells in statements of their own";
+  let description = [{
+    A periodic boundary reads across the whole grid, and a halo that wide would
+    not fit. So the block that holds those cells is first passed along to a
+    scratch field, where they are near.
+  }];
+  let dependentDialects = ["::wafer::csl_stencil::CslStencilDialect"];
+}
+
+def TensorizePass : Pass<"stencil-tensorize"> {
+  let summary = "Compute on a PE's block of cells at once";
+  let description = [{
+    First every field and temp type takes the block's tensor as its element,
+    wherever it occurs, so any op may carry them. Then each sweep's body moves
+    from scalars to tensors. Without a plan, a block is one column along z.
+  }];
+  let dependentDialects = ["::mlir::tensor::TensorDialect"];
+}
+
+def InsertExchangesPass : Pass<"csl-stencil-insert-exchanges"> {
+  let summary = "Exchange each input that a sweep reads beyond its block";
+  let dependentDialects = ["::wafer::csl_stencil::CslStencilDialect"];
+}
+
+def HoistInvariantsPass : Pass<"wafer-hoist-invariants"> {
+  let summary = "Move invariant work out of every region of every loop";
+  let description = [{
+    Beyond pure ops, it moves the load of a field that the loop never writes,
+    and so that field's exchange.
+  }];
+}
+
+def StencilToCslStencilPass : Pass<"convert-stencil-to-csl-stencil"> {
+  let summary = "Turn a kernel over the grid into one PE's share of it";
+  let description = [{
+    Fields become memrefs of one block, so that a swap moves no data. Each
+    statement becomes a `csl_stencil.apply` on tensors, joined with the
+    exchanges beside it, whose body is vector instructions.
+  }];
+  let options = [
+    Option<"fullStencil", "full-stencil", "bool", "true",
+           "Reduce all of a star's neighbours in one instruction">
+  ];
+  let dependentDialects = [
+    "::mlir::arith::ArithDialect",
+    "::mlir::bufferization::BufferizationDialect",
+    "::mlir::memref::MemRefDialect", "::mlir::scf::SCFDialect",
+    "::mlir::tensor::TensorDialect", "::wafer::csl_stencil::CslStencilDialect"
+  ];
+}
+
+def ApplyToTiledLoopPass : Pass<"csl-stencil-apply-to-tiled-loop"> {
+  let summary = "Walk the chunks of each apply with a tiled loop";
+  let dependentDialects = [
+    "::mlir::affine::AffineDialect", "::mlir::arith::ArithDialect",
+    "::mlir::bufferization::BufferizationDialect", "::mlir::scf::SCFDialect"
+  ];
+}
+
+def TiledLoopToScfPass : Pass<"csl-stencil-tiled-loop-to-scf"> {
+  let summary = "Turn bufferized tiled loops into `scf.for`";
+  let description = [{
+    A last, shorter tile is peeled off, since a `mem4d_dsd` needs its extents at
+    compile time.
+  }];
+  let dependentDialects = ["::mlir::affine::AffineDialect",
+                           "::mlir::scf::SCFDialect"];
+}
+
+def ExpandExchangesPass : Pass<"csl-stencil-expand-exchanges"> {
+  let summary = "Fill each receive buffer by shifts between neighbours";
+  let dependentDialects = ["::mlir::arith::ArithDialect",
+                           "::mlir::memref::MemRefDialect",
+                           "::mlir::scf::SCFDialect"];
+}
+
+def ShareBuffersPass : Pass<"wafer-share-buffers"> {
+  let summary = "Make allocations static, sharing those never live together";
+  let dependentDialects = ["::mlir::memref::MemRefDialect"];
+}
+
+def CslStencilToCslPass : Pass<"convert-csl-stencil-to-csl"> {
+  let summary = "Turn a PE's function into a CSL module and its layout";
+  let description = [{
+    Memrefs become pointers, and views of them descriptors. Communication
+    becomes calls to our libraries, each followed by `csl.await`.
+  }];
+  let dependentDialects = ["::mlir::arith::ArithDialect",
+                           "::wafer::csl::CslDialect"];
+}
+
+def FormTasksPass : Pass<"csl-form-tasks"> {
+  let summary = "Cut functions at each wait";
+  let description = [{
+    Whatever control flow surrounds a `csl.await`, the code after it becomes a
+    function that the awaited task calls, and values that live across it move
+    to globals. One task serves any number of waits.
+  }];
+  let dependentDialects = ["::mlir::arith::ArithDialect",
+                           "::mlir::cf::ControlFlowDialect",
+                           "::mlir::scf::SCFDialect"];
+}
+
+#endif

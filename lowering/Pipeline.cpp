@@ -1,0 +1,120 @@
+// The order of the passes.
+
+#include "lowering/Pipeline.h"
+#include "lowering/Passes.h"
+#include "mlir/Dialect/Bufferization/Transforms/Passes.h"
+#include "mlir/Pass/PassManager.h"
+#include "mlir/Transforms/Passes.h"
+
+using namespace mlir;
+using namespace wafer;
+
+static void addCleanup(OpPassManager &passes) {
+  passes.addPass(createCanonicalizerPass());
+  passes.addPass(createCSEPass());
+}
+
+static SmallVector<int64_t>
+toList(std::optional<LoweringOptions::Extent> extent) {
+  return extent ? SmallVector<int64_t>{extent->x, extent->y}
+                : SmallVector<int64_t>();
+}
+
+void wafer::addPlanning(OpPassManager &passes, const LoweringOptions &options,
+                        int64_t reserve, bool explain) {
+  passes.addPass(createOrientPass());
+  // Equal accesses must be one value before terms can merge.
+  addCleanup(passes);
+  passes.addPass(createNormalisePass(
+      {options.isEnabled("normalise"), options.isEnabled("reciprocal")}));
+  // From here to the conversion nothing may merge loads or fold splats.
+  passes.addPass(createSerialisePass());
+  passes.addPass(
+      createPlanPass({options.arch, toList(options.fabric), options.wholeWafer,
+                      toList(options.block),
+                      options.isEnabled("hoist-exchange"), reserve, explain}));
+}
+
+void wafer::addLowering(OpPassManager &passes, const LoweringOptions &options,
+                        Stage last) {
+  if (last == Stage::Plan)
+    return;
+  passes.addPass(createRelayPass());
+  passes.addPass(createTensorizePass());
+  if (last == Stage::Tensorize)
+    return;
+
+  // An exchange is pure only until it is joined with its sweep.
+  passes.addPass(createInsertExchangesPass());
+  passes.addPass(createHoistInvariantsPass());
+  passes.addPass(
+      createStencilToCslStencilPass({options.isEnabled("full-stencil")}));
+  if (last == Stage::CslStencil)
+    return;
+
+  passes.addPass(createApplyToTiledLoopPass());
+  if (last == Stage::TiledLoop)
+    return;
+
+  passes.addPass(bufferization::createOneShotBufferizePass());
+  // Copies onto themselves show once equal views are one value.
+  addCleanup(passes);
+  addCleanup(passes);
+  if (last == Stage::Bufferize)
+    return;
+
+  passes.addPass(createExpandExchangesPass());
+  passes.addPass(createTiledLoopToScfPass());
+  // Every size becomes a constant or a window, which descriptors need.
+  addCleanup(passes);
+  passes.addPass(createHoistInvariantsPass());
+  passes.addPass(createShareBuffersPass());
+  passes.addPass(createCslStencilToCslPass());
+  addCleanup(passes);
+  passes.addPass(createHoistInvariantsPass());
+  if (last == Stage::Csl)
+    return;
+
+  passes.addPass(createFormTasksPass());
+  addCleanup(passes);
+}
+
+llvm::Expected<LoweringOptions> PipelineOptions::resolve() const {
+  LoweringOptions options;
+  options.arch = arch;
+  for (auto [extent, numbers] : {std::pair(&options.fabric, &fabric),
+                                 std::pair(&options.block, &block)}) {
+    if (numbers->size() == 2)
+      *extent = {(*numbers)[0], (*numbers)[1]};
+    else if (!numbers->empty())
+      return llvm::createStringError("a fabric or a block has two numbers");
+  }
+  for (const std::string &name : disable) {
+    if (!llvm::is_contained(optimisationNames, name))
+      return llvm::createStringError(
+          "there is no optimisation '" + name + "'; there are " +
+          llvm::join(ArrayRef(optimisationNames), ", "));
+    options.disabled.push_back(name);
+  }
+  return options;
+}
+
+void wafer::registerPipeline() {
+  registerPassPipeline(
+      "wafer-pipeline", "Lower kernels from the stencil dialect to csl",
+      [](OpPassManager &passes, StringRef text,
+         function_ref<LogicalResult(const Twine &)> fail) {
+        PipelineOptions parsed;
+        if (failed(parsed.parseFromString(text)))
+          return failure();
+        llvm::Expected<LoweringOptions> options = parsed.resolve();
+        if (!options)
+          return fail(toString(options.takeError()));
+        addPlanning(passes, *options, /*reserve=*/0, /*explain=*/false);
+        addLowering(passes, *options, parsed.until);
+        return success();
+      },
+      [](function_ref<void(const detail::PassOptions &)> describe) {
+        describe(PipelineOptions());
+      });
+}

@@ -1,0 +1,1 @@
+wafer_lowering_sources(Estimate.cpp Plan.cpp Schedule.cpp)

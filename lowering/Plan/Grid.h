@@ -1,0 +1,97 @@
+// How cells are dealt to PEs.
+
+#ifndef WAFER_LOWERING_PLAN_GRID_H
+#define WAFER_LOWERING_PLAN_GRID_H
+
+#include "lowering/Support.h"
+#include <array>
+
+namespace wafer {
+
+/// On a `stencil.load`: the plan has no room to keep its halo across a loop.
+inline constexpr llvm::StringLiteral pinnedAttribute = "csl_stencil.pinned";
+/// On a `stencil.apply`: it only copies from whole blocks away.
+inline constexpr llvm::StringLiteral relayAttribute = "csl_stencil.relay";
+
+using Shape = std::array<int64_t, 3>;
+
+inline int64_t cellsIn(Shape shape) { return shape[0] * shape[1] * shape[2]; }
+
+/// A `GridAttr` as plain numbers, of which the planner tries thousands.
+struct Grid {
+  struct Axis {
+    int64_t origin = 0, block = 1, pes = 1;
+
+    int64_t peOf(int64_t cell) const {
+      return llvm::divideFloorSigned(cell - origin, block);
+    }
+    bool isOnOnePe(stencil::Interval cells) const {
+      return peOf(cells.lower) == peOf(cells.upper - 1);
+    }
+    bool isOnEveryPe(stencil::Interval cells) const {
+      return cells.isUniform() ||
+             (peOf(cells.lower) == 0 && peOf(cells.upper - 1) == pes - 1);
+    }
+    /// The local indices that `cells` take on one PE or another.
+    stencil::Interval localHull(stencil::Interval cells) const {
+      if (cells.isUniform())
+        return {0, 1};
+      if (!isOnOnePe(cells))
+        return {0, block};
+      return cells.shifted(-origin - peOf(cells.lower) * block);
+    }
+    /// Whether each PE that holds some of `cells` holds all of `localHull`.
+    bool isEven(stencil::Interval cells) const {
+      return cells.isUniform() || isOnOnePe(cells) ||
+             ((cells.lower - origin) % block == 0 &&
+              (cells.upper - origin) % block == 0);
+    }
+  };
+
+  std::array<Axis, 2> axes;
+  /// The width of the rows that a line of PEs folds into, or 0.
+  int64_t fold = 0;
+
+  int64_t width() const { return fold ? fold : axes[0].pes; }
+  int64_t height() const { return fold ? axes[0].pes / fold : axes[1].pes; }
+
+  /// What one PE holds of a box of rank 3.
+  Shape blockOf(stencil::BoxRef box) const {
+    return {box[0].isUniform() ? 1 : axes[0].block,
+            box[1].isUniform() ? 1 : axes[1].block, box[2].size()};
+  }
+
+  /// The grid planned for the kernel around `op`, if there is one.
+  static std::optional<Grid> around(mlir::Operation *op) {
+    for (; op; op = op->getParentOp())
+      if (auto attr = op->getAttrOfType<csl_stencil::GridAttr>(
+              csl_stencil::gridAttribute)) {
+        Grid grid;
+        for (size_t axis : {0, 1})
+          grid.axes[axis] = {attr.getOrigin()[axis], attr.getBlock()[axis],
+                             attr.getPes()[axis]};
+        grid.fold = attr.getFold();
+        return grid;
+      }
+    return std::nullopt;
+  }
+
+  /// Like `around`, but a missing plan is an error.
+  static mlir::FailureOr<Grid> require(mlir::Operation *op) {
+    if (std::optional<Grid> grid = around(op))
+      return *grid;
+    return op->emitOpError("has no plan; run stencil-plan first");
+  }
+
+  void attachTo(mlir::Operation *kernel) const {
+    auto [x, y] = axes;
+    kernel->setAttr(
+        csl_stencil::gridAttribute,
+        csl_stencil::GridAttr::get(kernel->getContext(), {x.origin, y.origin},
+                                   {x.block, y.block}, {x.pes, y.pes}, fold));
+  }
+};
+
+} // namespace wafer
+
+#endif

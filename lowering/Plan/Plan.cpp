@@ -1,0 +1,245 @@
+// Searches the ways to deal a kernel's cells to PEs.
+
+#include "lowering/Passes.h"
+#include "lowering/Plan/Estimate.h"
+#include "lowering/Prepare/Statement.h"
+
+namespace wafer {
+#define GEN_PASS_DEF_PLANPASS
+#include "lowering/Passes.h.inc"
+} // namespace wafer
+
+using namespace mlir;
+using namespace wafer;
+using stencil::Interval;
+
+static constexpr int64_t defaultFabricSide = 64;
+/// A plan on more PEs must be this much faster to be taken.
+static constexpr double worthwhileGain = 1.02;
+
+/// The cells that some field has, along x and y.
+static std::array<Interval, 2> findDomain(func::FuncOp kernel) {
+  std::array<Interval, 2> domain = {Interval::uniform(), Interval::uniform()};
+  auto include = [&](Type type) {
+    if (auto field = dyn_cast<stencil::FieldType>(type))
+      for (size_t axis : {0, 1})
+        domain[axis] = domain[axis].hull(field.getBox()[axis]);
+  };
+  llvm::for_each(kernel.getArgumentTypes(), include);
+  kernel.walk([&](stencil::AllocOp scratch) { include(scratch.getType()); });
+  return domain;
+}
+
+namespace {
+
+/// The grids that fit a rectangle of PEs.
+struct Candidates {
+  std::array<Interval, 2> domain;
+  Planar fabric;
+  ArrayRef<int64_t> block;
+
+  bool isLine() const { return domain[1].isUniform(); }
+
+  Grid::Axis axisWith(size_t axis, int64_t cellsPerPe) const {
+    Interval cells = domain[axis];
+    cellsPerPe = std::min(cellsPerPe, cells.size());
+    return {cells.isUniform() ? 0 : cells.lower, cellsPerPe,
+            llvm::divideCeilSigned(cells.size(), cellsPerPe)};
+  }
+
+  /// For each number of PEs, the smallest block that needs no more.
+  SmallVector<Grid::Axis> choicesAlong(size_t axis) const {
+    int64_t most = isLine() ? fabric[0] * fabric[1] : fabric[axis];
+    SmallVector<Grid::Axis> choices;
+    if (!block.empty()) {
+      if (Grid::Axis only = axisWith(axis, block[axis]); only.pes <= most)
+        choices.push_back(only);
+      return choices;
+    }
+    int64_t cells = domain[axis].size();
+    for (int64_t pes = 1; pes <= std::min(most, cells); ++pes) {
+      int64_t cellsPerPe = llvm::divideCeilSigned(cells, pes);
+      if (choices.empty() || cellsPerPe < choices.back().block)
+        choices.push_back(axisWith(axis, cellsPerPe));
+    }
+    return choices;
+  }
+
+  Grid gridOf(Grid::Axis x, Grid::Axis y) const {
+    Grid grid{{x, y}};
+    if (x.pes > fabric[0]) {
+      int64_t rows = llvm::divideCeilSigned(x.pes, fabric[0]);
+      grid.fold = llvm::divideCeilSigned(x.pes, rows);
+      grid.axes[0].pes = rows * grid.fold;
+    }
+    return grid;
+  }
+
+  /// Those of fewer PEs first.
+  SmallVector<Grid> all() const {
+    SmallVector<Grid> grids;
+    SmallVector<Grid::Axis> alongY = choicesAlong(1);
+    for (Grid::Axis x : choicesAlong(0))
+      for (Grid::Axis y : alongY)
+        grids.push_back(gridOf(x, y));
+    llvm::stable_sort(grids, [](const Grid &a, const Grid &b) {
+      return a.width() * a.height() < b.width() * b.height();
+    });
+    return grids;
+  }
+};
+
+struct PlanPass : wafer::impl::PlanPassBase<PlanPass> {
+  using PlanPassBase::PlanPassBase;
+
+  SmallVector<int64_t> mostPes, givenBlock;
+
+  void runOnOperation() override {
+    mostPes.assign(fabric.begin(), fabric.end());
+    givenBlock.assign(block.begin(), block.end());
+    std::optional<Target> target = Target::named(arch);
+    auto isPair = [](ArrayRef<int64_t> sizes) {
+      return sizes.empty() ||
+             (sizes.size() == 2 && sizes[0] > 0 && sizes[1] > 0);
+    };
+    if (!target || !isPair(mostPes) || !isPair(givenBlock)) {
+      emitError(getOperation()->getLoc(),
+                "a plan needs wse2 or wse3, and two positive numbers for a "
+                "fabric or a block");
+      return signalPassFailure();
+    }
+    for (auto kernel : collectOps<func::FuncOp>(getOperation())) {
+      if (failed(verifySerialised(kernel)))
+        return signalPassFailure();
+      Estimator estimator(kernel, *target, reserve);
+      FailureOr<Plan> plan = choose(kernel, estimator, *target);
+      if (failed(plan))
+        return signalPassFailure();
+      record(kernel, estimator, *plan);
+      if (explain)
+        describe(kernel, estimator, *plan);
+    }
+  }
+
+  Plan planOn(const Estimator &estimator, const Grid &grid) const {
+    Plan plain = estimator.planOn(grid, false);
+    if (!hoist || !plain.memory.fits())
+      return plain;
+    Plan hoisted = estimator.planOn(grid, true);
+    return hoisted.memory.fits() && hoisted.cycles <= plain.cycles ? hoisted
+                                                                   : plain;
+  }
+
+  /// The best plan that fits, or else the one that comes nearest.
+  std::optional<Plan> search(const Estimator &estimator,
+                             const Candidates &candidates,
+                             bool fewestPes) const {
+    std::optional<Plan> best;
+    for (const Grid &grid : candidates.all()) {
+      Plan plan = planOn(estimator, grid);
+      if (!best ||
+          (best->memory.fits() ? plan.memory.fits() &&
+                                     plan.cycles * worthwhileGain < best->cycles
+                               : plan.memory.bytes() < best->memory.bytes()))
+        best = plan;
+      if (fewestPes && best->memory.fits())
+        break;
+    }
+    return best;
+  }
+
+  FailureOr<Plan> choose(func::FuncOp kernel, const Estimator &estimator,
+                         const Target &target) const {
+    Planar wafer = {target.width, target.height};
+    Candidates candidates{findDomain(kernel), wafer, givenBlock};
+    std::optional<Plan> plan;
+    if (!mostPes.empty()) {
+      candidates.fabric = {std::min(wafer[0], mostPes[0]),
+                           std::min(wafer[1], mostPes[1])};
+    } else if (!wholeWafer) {
+      plan = search(estimator,
+                    {candidates.domain,
+                     {defaultFabricSide, defaultFabricSide},
+                     givenBlock},
+                    false);
+    }
+    if (!plan || !plan->memory.fits())
+      plan = search(estimator, candidates, mostPes.empty() && !wholeWafer);
+
+    if (!plan)
+      return emitError(kernel.getLoc())
+             << "blocks of " << givenBlock[0] << " x " << givenBlock[1]
+             << " need " << candidates.axisWith(0, givenBlock[0]).pes << " x "
+             << candidates.axisWith(1, givenBlock[1]).pes
+             << " PEs, but the fabric has " << candidates.fabric[0] << " x "
+             << candidates.fabric[1] << "; allow more PEs or larger blocks";
+    if (plan->memory.fits())
+      return *plan;
+    bool isSmallest =
+        plan->grid.axes[0].block == 1 && plan->grid.axes[1].block == 1;
+    return plan->memory.refuse(
+        kernel.getLoc(), plan->grid,
+        isSmallest ? "a PE holds all of the last axis and of each table, so "
+                     "shorten those, or make the shortest axis the last"
+        : !givenBlock.empty()
+            ? "choose smaller blocks, or leave them to the planner"
+        : !mostPes.empty() ? "allow more PEs"
+                           : "the grid is too large for one wafer");
+  }
+
+  static void record(func::FuncOp kernel, const Estimator &estimator,
+                     const Plan &plan) {
+    Builder builder(kernel);
+    plan.grid.attachTo(kernel);
+    for (auto [sweep, chunk] : llvm::zip(estimator.getSweeps(), plan.chunks)) {
+      sweep.op->setAttr(csl_stencil::chunkAttribute,
+                        builder.getI64IntegerAttr(chunk));
+      for (const Estimator::Input &input : sweep.inputs)
+        if (input.constant && !plan.hoists)
+          input.constant->setAttr(pinnedAttribute, builder.getUnitAttr());
+    }
+  }
+
+  void describe(func::FuncOp kernel, const Estimator &estimator,
+                const Plan &plan) const {
+    const Grid &grid = plan.grid;
+    emitRemark(kernel.getLoc())
+        << "'" << kernel.getName() << "' runs on " << grid.width() << " x "
+        << grid.height() << " PEs" << (grid.fold ? ", as one folded line" : "")
+        << ", in blocks of " << grid.axes[0].block << " x "
+        << grid.axes[1].block << " and about " << plan.memory.bytes()
+        << " bytes each: "
+        << (givenBlock.empty()
+                ? "the fewest estimated cycles of the plans that fit"
+                : "the block was given");
+    for (auto [sweep, chunk] : llvm::zip(estimator.getSweeps(), plan.chunks))
+      describe(sweep, chunk, plan);
+  }
+
+  static void describe(const Estimator::Sweep &sweep, int64_t chunk,
+                       const Plan &plan) {
+    stencil::ApplyOp apply = sweep.op;
+    int64_t exchanged = 0, kept = 0, relays = 0;
+    for (const Estimator::Input &input : sweep.inputs) {
+      Footprint::Exchange needed = input.footprint.exchangeOn(plan.grid);
+      relays += needed.relays.size();
+      if (!needed.halo.isEmpty())
+        ++(input.constant && plan.hoists ? kept : exchanged);
+    }
+    int64_t loops = llvm::count_if(sweep.schedule.steps, [](const auto &step) {
+      return step.kind == Schedule::Step::Kind::Scalar;
+    });
+    InFlightDiagnostic remark = emitRemark(apply.getLoc());
+    remark << "sweep with vector instructions: "
+           << int64_t(sweep.schedule.steps.size()) - loops
+           << ", scalar loops: " << loops << ", halos: " << exchanged;
+    if (kept)
+      remark << ", halos exchanged once as their fields are constant: " << kept;
+    if (relays)
+      remark << ", distant blocks relayed: " << relays;
+    if (chunk < apply.getBox()[2].size())
+      remark << "; in chunks of " << chunk << " cells, as longer do not fit";
+  }
+};
+
+} // namespace

@@ -1,0 +1,63 @@
+// A sweep's body as a list of instructions, and where each one writes.
+//
+// The planner prices this list and the lowering emits it. It reads a body on
+// scalars or on tensors alike.
+
+#ifndef WAFER_LOWERING_PLAN_SCHEDULE_H
+#define WAFER_LOWERING_PLAN_SCHEDULE_H
+
+#include "lowering/Support.h"
+
+namespace wafer {
+
+/// The scalar that a value of a sweep's body is at every cell, or null.
+mlir::Value invariantOf(mlir::Value value);
+
+/// The output whose field the access reads at the very cell being written.
+std::optional<unsigned> outputReadBy(stencil::AccessOp access);
+
+struct Schedule {
+  struct Operand {
+    /// An invariant, an access, or the value that `step` computes.
+    mlir::Value value;
+    std::optional<size_t> step;
+  };
+
+  struct Step {
+    enum class Kind {
+      /// `function` of the inputs. With none, its identity.
+      Vector,
+      /// Folds the whole receive buffer of `exchanged` into the one input.
+      Accumulate,
+      /// A loop that computes `value` a cell at a time, from the inputs.
+      Scalar
+    };
+    Kind kind;
+    mlir::Location loc;
+    csl_stencil::Function function = csl_stencil::Function::Move;
+    llvm::SmallVector<Operand> inputs;
+    mlir::Value value;
+    unsigned exchanged = 0;
+    /// The ops in a scalar step's loop.
+    int64_t scalarOps = 0;
+    mlir::Type cellType;
+
+    /// It writes this output's field, or over this earlier step, or else to a
+    /// new temporary.
+    std::optional<unsigned> output;
+    std::optional<size_t> overwrites;
+  };
+
+  llvm::SmallVector<Step> steps;
+  /// The most temporaries that are live at once.
+  int64_t temporaries = 0;
+
+  /// `starRadii` has, for each input whose buffer may be accumulated whole, the
+  /// radius of its star, and otherwise 0.
+  static Schedule of(stencil::ApplyOp apply,
+                     llvm::ArrayRef<int64_t> starRadii = {});
+};
+
+} // namespace wafer
+
+#endif

@@ -1,0 +1,109 @@
+#include "lowering/Prepare/FieldAliases.h"
+#include "lowering/Support.h"
+#include "mlir/IR/Dominance.h"
+
+using namespace mlir;
+using namespace wafer;
+
+static Operation *ownerOf(Value value) {
+  Operation *op = value.getDefiningOp();
+  return op ? op : value.getParentBlock()->getParentOp();
+}
+
+static bool isOwnStorage(Value value) {
+  return isa<stencil::AllocOp, FunctionOpInterface>(ownerOf(value));
+}
+
+/// What a value becomes along each way into its op, in an order that is the
+/// same for its siblings. Empty for an op that we do not know.
+static SmallVector<Value, 2> incomingValues(Value value) {
+  auto argument = dyn_cast<BlockArgument>(value);
+  unsigned number = argument ? argument.getArgNumber()
+                             : cast<OpResult>(value).getResultNumber();
+  using Values = SmallVector<Value, 2>;
+  return TypeSwitch<Operation *, Values>(ownerOf(value))
+      .Case([&](scf::ForOp loop) -> Values {
+        unsigned carried = argument ? number - 1 : number;
+        return {loop.getInitArgs()[carried], loop.getYieldedValues()[carried]};
+      })
+      .Case([&](scf::WhileOp loop) -> Values {
+        if (argument && argument.getOwner() == loop.getBeforeBody())
+          return {loop.getInits()[number],
+                  loop.getYieldOp().getOperand(number)};
+        return {loop.getConditionOp().getArgs()[number]};
+      })
+      .Case([&](scf::IfOp branch) -> Values {
+        return {branch.thenYield().getOperand(number),
+                branch.elseYield().getOperand(number)};
+      })
+      .Case([](arith::SelectOp select) -> Values {
+        return {select.getTrueValue(), select.getFalseValue()};
+      })
+      .Default(Values());
+}
+
+/// Whether both values come by the same way into their ops.
+static bool chooseTogether(Value first, Value second) {
+  auto one = first.getDefiningOp<arith::SelectOp>();
+  auto other = second.getDefiningOp<arith::SelectOp>();
+  if (one && other)
+    return one.getCondition() == other.getCondition();
+  return ownerOf(first) == ownerOf(second) &&
+         first.getParentBlock() == second.getParentBlock();
+}
+
+bool wafer::mayAlias(Value first, Value second) {
+  // Follows both values back through time. A pair met before is no news.
+  llvm::SetVector<std::pair<Value, Value>> pairs;
+  pairs.insert({first, second});
+  DominanceInfo dominance;
+  for (size_t next = 0; next < pairs.size(); ++next) {
+    auto [later, earlier] = pairs[next];
+    if (later == earlier)
+      return true;
+    if (later.getType() != earlier.getType() ||
+        (isOwnStorage(later) && isOwnStorage(earlier)))
+      continue;
+    if (chooseTogether(later, earlier)) {
+      if (incomingValues(later).empty())
+        return true;
+      for (auto [one, other] :
+           llvm::zip(incomingValues(later), incomingValues(earlier)))
+        pairs.insert({one, other});
+      continue;
+    }
+    // `earlier` must keep its value while the op of `later` runs.
+    auto outlasts = [&](Value steady, Value changing) {
+      return !isOwnStorage(changing) &&
+             (isOwnStorage(steady) ||
+              dominance.properlyDominates(steady, ownerOf(changing)));
+    };
+    if (!outlasts(earlier, later))
+      std::swap(later, earlier);
+    if (!outlasts(earlier, later) || incomingValues(later).empty())
+      return true;
+    for (Value incoming : incomingValues(later))
+      pairs.insert({incoming, earlier});
+  }
+  return false;
+}
+
+template <typename Effect>
+static bool mayHave(Operation *root, Value field) {
+  auto effects = getEffectsRecursively(root);
+  return !effects ||
+         llvm::any_of(*effects, [&](const MemoryEffects::EffectInstance &one) {
+           return isa<Effect>(one.getEffect()) &&
+                  (!one.getValue() ||
+                   (one.getValue().getType() == field.getType() &&
+                    mayAlias(one.getValue(), field)));
+         });
+}
+
+bool wafer::mayWrite(Operation *op, Value field) {
+  return mayHave<MemoryEffects::Write>(op, field);
+}
+
+bool wafer::mayRead(Operation *op, Value field) {
+  return mayHave<MemoryEffects::Read>(op, field);
+}

@@ -1,0 +1,23 @@
+// Which field values can be the same storage, given that loops swap them.
+
+#ifndef WAFER_LOWERING_PREPARE_FIELDALIASES_H
+#define WAFER_LOWERING_PREPARE_FIELDALIASES_H
+
+#include "mlir/IR/Operation.h"
+
+namespace wafer {
+
+/// Whether two fields that are live together may be one. A kernel's arguments
+/// and allocations are all distinct, and a loop that permutes distinct fields
+/// keeps them so.
+bool mayAlias(mlir::Value first, mlir::Value second);
+
+/// Whether `op`, or anything in it, may write `field`.
+bool mayWrite(mlir::Operation *op, mlir::Value field);
+
+/// Whether `op`, or anything in it, may read `field`.
+bool mayRead(mlir::Operation *op, mlir::Value field);
+
+} // namespace wafer
+
+#endif

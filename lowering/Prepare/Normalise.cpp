@@ -1,0 +1,282 @@
+// Rewrites a sweep's arithmetic into the shapes that vector instructions take.
+//
+//   0.1 * a + 0.1 * b - 2 * u - u + c   becomes   fma(u, -3, fma(a + b, 0.1,
+//   c))
+
+#include "lowering/Passes.h"
+#include "lowering/Prepare/Statement.h"
+#include <cmath>
+
+namespace wafer {
+#define GEN_PASS_DEF_NORMALISEPASS
+#include "lowering/Passes.h.inc"
+} // namespace wafer
+
+using namespace mlir;
+using namespace wafer;
+
+static std::optional<float> constantOf(Value value) {
+  FloatAttr constant;
+  if (!value.getType().isF32() || !matchPattern(value, m_Constant(&constant)))
+    return std::nullopt;
+  return constant.getValue().convertToFloat();
+}
+
+/// A sweep's box is never empty, so whatever moves would have run anyway.
+static void hoistInvariants(stencil::ApplyOp apply) {
+  for (Operation &op :
+       llvm::make_early_inc_range(apply.getBody()->without_terminator()))
+    if (!isa<stencil::IndexOp>(op) && op.getNumRegions() == 0 &&
+        (isMemoryEffectFree(&op) || isa<memref::LoadOp>(op)) &&
+        llvm::none_of(op.getOperands(), [&](Value operand) {
+          return operand.getParentBlock() == apply.getBody();
+        }))
+      op.moveBefore(apply);
+}
+
+namespace {
+
+/// `scale * factor * value`, where the factor is invariant or absent, and the
+/// value is one of the old body's.
+struct Term {
+  float scale;
+  Value factor, value;
+};
+
+struct Sum {
+  SmallVector<Term> terms;
+  /// The invariant terms, added up outside the sweep.
+  Value constant;
+};
+
+/// Builds a new body after the old one, from the results backward.
+class Regrouper {
+public:
+  Regrouper(stencil::ApplyOp apply, bool reciprocal)
+      : body(apply.getBody()), inside(body->getTerminator()), outside(apply),
+        reciprocal(reciprocal) {
+    for (Operation &op : body->without_terminator())
+      if (op.hasOneUse())
+        usedOnce.insert(&op);
+  }
+
+  void run() {
+    auto old =
+        llvm::to_vector(llvm::make_pointer_range(body->without_terminator()));
+    for (OpOperand &result : body->getTerminator()->getOpOperands())
+      result.set(rebuild(result.get()));
+    for (Operation *op : llvm::reverse(old))
+      op->erase();
+  }
+
+private:
+  bool isInvariant(Value value) const { return value.getParentBlock() != body; }
+
+  /// Splits `op` into an invariant weight and the operand that it scales.
+  std::optional<Term> asScaling(Operation *op) {
+    if (!isa<arith::MulFOp, arith::DivFOp>(op))
+      return std::nullopt;
+    Value value = op->getOperand(0), weight = op->getOperand(1);
+    if (isa<arith::MulFOp>(op) && isInvariant(value))
+      std::swap(value, weight);
+    if (!isInvariant(weight))
+      return std::nullopt;
+    std::optional<float> constant = constantOf(weight);
+    if (isa<arith::MulFOp>(op))
+      return constant && std::isfinite(*constant) ? Term{*constant, {}, value}
+                                                  : Term{1, weight, value};
+    if (!reciprocal || (constant && !std::isnormal(1 / *constant)))
+      return std::nullopt;
+    if (constant)
+      return Term{1 / *constant, {}, value};
+    Value &inverse = reciprocals[weight];
+    if (!inverse)
+      inverse = arith::DivFOp::create(
+          outside, op->getLoc(), f32Constant(outside, op->getLoc(), 1), weight);
+    return Term{1, inverse, value};
+  }
+
+  /// Folds constant weights that follow one another, while floats can hold it.
+  void absorbConstants(Term &term) {
+    while (usedOnce.contains(term.value.getDefiningOp())) {
+      std::optional<Term> inner = asScaling(term.value.getDefiningOp());
+      if (!inner || inner->factor || !std::isnormal(term.scale * inner->scale))
+        return;
+      term.scale *= inner->scale;
+      term.value = inner->value;
+    }
+  }
+
+  void addConstant(Sum &sum, Value value, float sign) {
+    Location loc = value.getLoc();
+    if (sign < 0)
+      value = outside.createOrFold<arith::NegFOp>(loc, value);
+    sum.constant =
+        sum.constant
+            ? outside.createOrFold<arith::AddFOp>(loc, sum.constant, value)
+            : value;
+  }
+
+  /// A weight that cancels to 0 stays, so that a NaN still spreads.
+  static void addTerm(Sum &sum, Term term) {
+    for (Term &other : sum.terms) {
+      float total = other.scale + term.scale;
+      bool isExact = total - other.scale == term.scale &&
+                     total - term.scale == other.scale;
+      if (other.value == term.value && other.factor == term.factor && isExact) {
+        other.scale = total;
+        return;
+      }
+    }
+    sum.terms.push_back(term);
+  }
+
+  void add(Sum &sum, Value value, float sign) {
+    if (isInvariant(value))
+      return addConstant(sum, value, sign);
+    Operation *op = value.getDefiningOp();
+    if (!usedOnce.contains(op) || !expand(sum, op, sign))
+      addTerm(sum, {sign, {}, value});
+  }
+
+  /// Adds the parts of `op`, if it is linear.
+  bool expand(Sum &sum, Operation *op, float sign) {
+    if (isa<arith::AddFOp, arith::SubFOp>(op)) {
+      add(sum, op->getOperand(0), sign);
+      add(sum, op->getOperand(1), isa<arith::SubFOp>(op) ? -sign : sign);
+      return true;
+    }
+    if (isa<arith::NegFOp>(op)) {
+      add(sum, op->getOperand(0), -sign);
+      return true;
+    }
+    std::optional<Term> term = asScaling(op);
+    if (!term)
+      return false;
+    term->scale *= sign;
+    absorbConstants(*term);
+    if (!term->factor && std::abs(term->scale) == 1)
+      add(sum, term->value, term->scale);
+    else
+      addTerm(sum, *term);
+    return true;
+  }
+
+  /// `total` plus the terms, whose weights differ at most in sign.
+  Value emitGroup(Location loc, ArrayRef<Term> group, Value total) {
+    bool allNegative =
+        llvm::all_of(group, [](Term term) { return term.scale < 0; });
+    Sum inner;
+    for (Term term : group)
+      add(inner, term.value, (term.scale < 0) == allNegative ? 1 : -1);
+    Value value = emit(loc, inner);
+
+    float scale = std::abs(group.front().scale) * (allNegative ? -1 : 1);
+    Value weight = f32Constant(outside, loc, scale);
+    if (Value factor = group.front().factor)
+      weight = outside.createOrFold<arith::MulFOp>(loc, factor, weight);
+    if (total)
+      return math::FmaOp::create(inside, loc, value, weight, total);
+    return arith::MulFOp::create(inside, loc, value, weight);
+  }
+
+  Value emit(Location loc, const Sum &sum) {
+    SmallVector<Value> added, subtracted;
+    SmallVector<SmallVector<Term>> groups;
+    for (Term term : sum.terms) {
+      if (!term.factor && std::abs(term.scale) == 1) {
+        (term.scale > 0 ? added : subtracted).push_back(term.value);
+        continue;
+      }
+      auto *group = llvm::find_if(groups, [&](ArrayRef<Term> others) {
+        return others.front().factor == term.factor &&
+               std::abs(others.front().scale) == std::abs(term.scale);
+      });
+      (group == groups.end() ? groups.emplace_back() : *group).push_back(term);
+    }
+
+    Value total;
+    auto addToTotal = [&](Value value) {
+      total = total ? arith::AddFOp::create(inside, loc, total, value) : value;
+    };
+    auto subtractAll = [&] {
+      for (Value value : std::exchange(subtracted, {})) {
+        value = rebuild(value);
+        total = total ? Value(arith::SubFOp::create(inside, loc, total, value))
+                      : Value(arith::NegFOp::create(inside, loc, value));
+      }
+    };
+    for (Value value : added)
+      addToTotal(rebuild(value));
+    // A difference of near values is exact only if nothing comes between them.
+    if (total)
+      subtractAll();
+    for (ArrayRef<Term> group : groups)
+      total = emitGroup(loc, group, total);
+    if (sum.constant)
+      addToTotal(sum.constant);
+    subtractAll();
+    return total;
+  }
+
+  /// There is a vector maximum, but no minimum.
+  Value emitMinimum(arith::MinNumFOp op) {
+    auto negate = [&](Value value) {
+      OpBuilder &builder = isInvariant(value) ? outside : inside;
+      return builder.createOrFold<arith::NegFOp>(op.getLoc(), value);
+    };
+    Value left = negate(rebuild(op.getLhs()));
+    Value right = negate(rebuild(op.getRhs()));
+    return negate(arith::MaxNumFOp::create(inside, op.getLoc(), left, right));
+  }
+
+  Value rebuild(Value value) {
+    Operation *op = value.getDefiningOp();
+    if (!op || isInvariant(value))
+      return value;
+    if (Value known = rebuilt.lookupOrNull(value))
+      return known;
+    if (Sum sum; expand(sum, op, 1)) {
+      rebuilt.map(value, emit(op->getLoc(), sum));
+    } else if (auto minimum = dyn_cast<arith::MinNumFOp>(op)) {
+      rebuilt.map(value, emitMinimum(minimum));
+    } else {
+      for (Value operand : op->getOperands())
+        rebuild(operand);
+      inside.clone(*op, rebuilt);
+    }
+    return rebuilt.lookup(value);
+  }
+
+  Block *body;
+  OpBuilder inside, outside;
+  bool reciprocal;
+  DenseSet<Operation *> usedOnce;
+  DenseMap<Value, Value> reciprocals;
+  IRMapping rebuilt;
+};
+
+struct Normalise : wafer::impl::NormalisePassBase<Normalise> {
+  using NormalisePassBase::NormalisePassBase;
+
+  void runOnOperation() override {
+    for (auto apply : collectOps<stencil::ApplyOp>(getOperation())) {
+      hoistInvariants(apply);
+      for (Operation &op : apply.getBody()->without_terminator()) {
+        if (op.getNumRegions() == 0 && isMemoryEffectFree(&op))
+          continue;
+        op.emitError(isa<memref::LoadOp>(op)
+                         ? "this table is read at an index that varies from "
+                           "cell to cell; fill a field with its values before "
+                           "the loop, and read that"
+                         : "a sweep's body must be straight-line arithmetic");
+        return signalPassFailure();
+      }
+      if (regroup)
+        Regrouper(apply, reciprocal).run();
+      dropIdleInputs(apply);
+    }
+  }
+};
+
+} // namespace

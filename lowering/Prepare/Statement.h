@@ -1,0 +1,56 @@
+// Questions about a sweep once `stencil-serialise` has made it a statement.
+
+#ifndef WAFER_LOWERING_PREPARE_STATEMENT_H
+#define WAFER_LOWERING_PREPARE_STATEMENT_H
+
+#include "lowering/Support.h"
+
+namespace wafer {
+
+/// On a kernel: the user's axis that each of x, y and z is, or -1.
+inline constexpr llvm::StringLiteral sourceAxesAttribute =
+    "stencil.source_axes";
+
+/// The field that a temp was loaded from, through any exchange, or null.
+inline mlir::Value fieldOf(mlir::Value temp) {
+  if (auto exchange = temp.getDefiningOp<csl_stencil::ExchangeOp>())
+    temp = exchange.getSource();
+  auto load = temp.getDefiningOp<stencil::LoadOp>();
+  return load ? mlir::Value(load.getField()) : mlir::Value();
+}
+
+/// The store that is a sweep result's only use, or null.
+inline stencil::StoreOp storeOf(mlir::Value result) {
+  return result.hasOneUse()
+             ? llvm::dyn_cast<stencil::StoreOp>(*result.user_begin())
+             : stencil::StoreOp();
+}
+
+inline llvm::SmallVector<stencil::AccessOp> accessesOf(stencil::ApplyOp apply,
+                                                       unsigned input) {
+  return llvm::filter_to_vector(apply.getBody()->getOps<stencil::AccessOp>(),
+                                [&](stencil::AccessOp access) {
+                                  return access.getInputIndex() == input;
+                                });
+}
+
+inline bool isCentre(stencil::AccessOp access) {
+  return llvm::all_of(access.getOffsets(),
+                      [](int64_t offset) { return offset == 0; });
+}
+
+/// Fails, with an error, unless the kernel's temps all pass straight from
+/// loads to statements to stores.
+mlir::LogicalResult verifySerialised(mlir::Operation *kernel);
+
+/// A sweep over `box` that reads `temp` at `offsets`, or at the centre.
+stencil::ApplyOp createCopy(mlir::OpBuilder &builder, mlir::Location loc,
+                            mlir::Value temp, stencil::BoxRef box,
+                            llvm::ArrayRef<int64_t> offsets = {});
+
+/// Drops the inputs that a sweep never reads, and merges equal ones.
+void dropIdleInputs(stencil::ApplyOp apply);
+
+} // namespace wafer
+
+#endif

@@ -1,0 +1,2 @@
+wafer_lowering_sources(Cells.cpp Chunk.cpp PeContext.cpp Statement.cpp
+  StencilToCslStencil.cpp)

@@ -1,0 +1,122 @@
+// Joins a sweep with its exchanges and stores in one `csl_stencil.apply`.
+
+#include "lowering/Prepare/Statement.h"
+#include "lowering/ToCslStencil/Conversions.h"
+
+using namespace mlir;
+using namespace wafer;
+using csl_stencil::ExchangeOp;
+
+static int64_t heightOf(ExchangeOp exchange) {
+  return int64_t(exchange.getUpper()) - int64_t(exchange.getLower());
+}
+
+/// The index in a PE's block of the first cell of z that is exchanged.
+static int64_t startOf(ExchangeOp exchange) {
+  stencil::Interval z = stencil::boxOf(exchange)[2];
+  return z.isUniform() ? 0 : int64_t(exchange.getLower()) - z.lower;
+}
+
+static RankedTensorType bufferTypeOf(const PeContext &pe, ExchangeOp exchange,
+                                     int64_t height) {
+  auto temp = cast<stencil::TempType>(exchange.getType());
+  return RankedTensorType::get(
+      Halo::from(exchange.getHalo())
+          .bufferFor(pe.grid.blockOf(temp.getBox()), height),
+      temp.getCellType());
+}
+
+/// An exchange that has left its sweep's loop fills a buffer of full height.
+static Value receiveAhead(const PeContext &pe, ExchangeOp exchange) {
+  OpBuilder builder(exchange);
+  Location loc = exchange.getLoc();
+  RankedTensorType type = bufferTypeOf(pe, exchange, heightOf(exchange));
+  Value source = pe.tensorOf(builder, fieldOf(exchange));
+  Value start = indexConstant(builder, loc, startOf(exchange));
+  Value size = indexConstant(builder, loc, heightOf(exchange));
+  Value buffer =
+      bufferization::AllocTensorOp::create(builder, loc, type, ValueRange());
+  return csl_stencil::ReceiveOp::create(builder, loc, type, source, start, size,
+                                        buffer, exchange.getHalo())
+      .getResult();
+}
+
+static int64_t starRadiusOf(const Halo &halo) {
+  return halo.layout == csl_stencil::Layout::Star && llvm::all_equal(halo.reach)
+             ? halo.reach.front()
+             : 0;
+}
+
+void wafer::convertStatement(PeContext &pe, stencil::ApplyOp sweep,
+                             bool fullStencil) {
+  OpBuilder builder(sweep);
+  Location loc = sweep.getLoc();
+  stencil::Interval z = sweep.getBox()[2];
+  int64_t longest = z.size();
+  if (auto planned =
+          sweep->getAttrOfType<IntegerAttr>(csl_stencil::chunkAttribute))
+    longest = std::clamp<int64_t>(planned.getInt(), 1, longest);
+
+  SmallVector<InputCells> inputs;
+  SmallVector<Value> sources;
+  SmallVector<Attribute> halos;
+  SmallVector<int64_t> starts, margins;
+  SmallVector<Type> arguments(2, builder.getIndexType());
+  for (Value temp : sweep.getInputs()) {
+    InputCells &input = inputs.emplace_back(
+        InputCells{stencil::boxOf(temp), pe.tensorOf(builder, fieldOf(temp))});
+    auto exchange = temp.getDefiningOp<ExchangeOp>();
+    if (!exchange)
+      continue;
+    bool isFlat = input.box[2].isUniform();
+    int64_t margin = isFlat ? 0 : heightOf(exchange) - z.size();
+    input.halo = Halo::from(exchange.getHalo());
+    input.lowest = isFlat ? 0 : int64_t(exchange.getLower()) - z.lower;
+    if (fullStencil && margin == 0 && (!isFlat || z.size() == 1))
+      input.starRadius = starRadiusOf(input.halo);
+    input.isChunk = exchange->getBlock() == sweep->getBlock();
+    if (!input.isChunk) {
+      input.buffer = receiveAhead(pe, exchange);
+      continue;
+    }
+    sources.push_back(input.block);
+    halos.push_back(exchange.getHalo());
+    starts.push_back(startOf(exchange));
+    margins.push_back(margin);
+    arguments.push_back(
+        bufferTypeOf(pe, exchange, isFlat ? 1 : longest + margin));
+  }
+
+  SmallVector<Value> outputs;
+  for (Value result : sweep.getResults())
+    outputs.push_back(
+        pe.tensorOf(builder, storeOf(result).getField(), /*writable=*/true));
+  TypeRange outputTypes = ValueRange(outputs).getTypes();
+  llvm::append_range(arguments, outputTypes);
+
+  Window window = pe.windowOf(loc, sweep.getBox());
+  auto apply = csl_stencil::ApplyOp::create(
+      builder, loc, outputTypes, sources, outputs, window.active,
+      builder.getArrayAttr(halos), starts, margins, z.size(), longest);
+  for (auto [result, updated] :
+       llvm::zip(sweep.getResults(), apply.getResults()))
+    bufferization::MaterializeInDestinationOp::create(
+        builder, loc, updated, pe.memrefOf(builder, storeOf(result).getField()))
+        .setWritable(true);
+
+  Block *body =
+      builder.createBlock(&apply.getRegion(), {}, arguments,
+                          SmallVector<Location>(arguments.size(), loc));
+  const BlockArgument *received = apply.getReceived().begin();
+  for (InputCells &input : inputs)
+    if (input.isChunk)
+      input.buffer = *received++;
+  Chunk chunk{window, body->getArgument(0), body->getArgument(1), longest};
+  if (longest == z.size())
+    chunk.start = builder.getIndexAttr(0);
+  if (z.size() % longest == 0)
+    chunk.size = builder.getIndexAttr(longest);
+  csl_stencil::YieldOp::create(
+      builder, loc,
+      emitChunk(builder, pe, sweep, chunk, inputs, apply.getRegionOutputs()));
+}
