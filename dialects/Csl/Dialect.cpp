@@ -66,7 +66,7 @@ LogicalResult TaskOp::verify() {
   if (!wafer::Target::isFreeTaskId(getId()))
     return emitOpError("takes the reserved ID ") << getId();
   for (TaskOp other : (*this)->getBlock()->getOps<TaskOp>())
-    if (other != *this && other.getId() == getId())
+    if (other->isBeforeInBlock(*this) && other.getId() == getId())
       return emitOpError("shares its ID with @") << other.getSymName();
   return success();
 }

@@ -41,7 +41,8 @@ struct TiledLoopToScf : wafer::impl::TiledLoopToScfPassBase<TiledLoopToScf> {
   void runOnOperation() override {
     IRRewriter rewriter(&getContext());
     // Inner loops first, since peeling an outer one copies them.
-    for (auto tiled : llvm::reverse(collectOps<TiledLoopOp>(getOperation()))) {
+    auto loops = collectOps<TiledLoopOp>(getOperation());
+    for (auto tiled : llvm::reverse(loops)) {
       if (tiled.getNumResults() != 0) {
         tiled.emitOpError("must be bufferized first");
         return signalPassFailure();

@@ -124,6 +124,7 @@ static void storeResults(ApplyOp apply) {
   for (auto [result, home] : llvm::zip(apply.getResults(), homes))
     stores.push_back(StoreOp::create(builder, apply.getLoc(), result, home));
   for (StoreOp own : stores) {
+    builder.setInsertionPointAfter(stores.back());
     Value stored = LoadOp::create(builder, apply.getLoc(), own.getField());
     for (OpOperand *use :
          llvm::to_vector(llvm::make_pointer_range(own.getTemp().getUses()))) {
