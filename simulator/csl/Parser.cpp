@@ -398,6 +398,8 @@ private:
 
   const Node *parseLiteral(const Node *type) {
     Node *node = start(Literal, {type});
+    if (!type)
+      expect(".");
     expect("{");
     return parseList(node, "}", [&] {
       if (!at(".") || peek(1).kind != Token::Name)
@@ -436,7 +438,9 @@ private:
   }
 
   const Node *parsePostfix(const Node *operand) {
-    while (true) {
+    llvm::SaveAndRestore chain(depth);
+    for (;; ++depth) {
+      nest();
       Node *node;
       if (at("(") || at("[")) {
         node = start(at("(") ? Call : Index, {operand});
@@ -501,7 +505,6 @@ private:
       return parseContainerType();
     if (!at(".") || !at("{", 1))
       expected("an expression");
-    ++position;
     return parseLiteral(nullptr);
   }
 

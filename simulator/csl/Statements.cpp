@@ -113,8 +113,12 @@ void Evaluator::evaluateAssignment(const Node &node) {
   } else {
     value = evaluate(node[1], target.type);
   }
-  if (isReachable)
-    store(target, coerce(value, target.type, node[1]), node);
+  if (!isReachable)
+    return;
+  value = coerce(value, target.type, node[1]);
+  // A literal may name parts of the very variable that it replaces.
+  store(target, value.kind == Value::Mixed ? snapshot(value, node) : value,
+        node);
 }
 
 Value Evaluator::evaluateIf(const Node &node, const Type *wanted) {
