@@ -120,6 +120,26 @@ def difference(name: str, actual: Any, expected: Any, tolerance: float) -> str |
     return f"{name}{subscripts} is {actual[cell]}, and the reference has {expected[cell]}"
 
 
+def check(
+    manifest: Manifest,
+    inputs: list[NDArray[Any]],
+    scalars: list[Any],
+    outputs: dict[int, NDArray[Any]],
+    results: list[Any],
+    tolerance: float,
+) -> None:
+    fields = [cells.copy() for cells in inputs]
+    with np.errstate(all="ignore"):
+        expected = importlib.import_module("reference").run(fields, scalars)
+    compared = [(manifest.fields[i].name, cells, fields[i]) for i, cells in outputs.items()]
+    compared += [(one.name, results[i], expected[i]) for i, one in enumerate(manifest.results)]
+    for name, actual, wanted in compared:
+        if fault := difference(name, actual, wanted, tolerance):
+            raise ValueError(fault)
+    if not expected and all(np.array_equal(inputs[i], fields[i]) for i in outputs):
+        raise ValueError("nothing was checked, as these scalars change no cell; use --set")
+
+
 def run_once(arguments: argparse.Namespace) -> None:
     manifest = Manifest()
     scalars = choose_scalars(manifest, arguments.set)
@@ -149,17 +169,9 @@ def run_once(arguments: argparse.Namespace) -> None:
         arguments.output.mkdir(parents=True, exist_ok=True)
         for index, cells in outputs.items():
             np.save(arguments.output / f"{manifest.fields[index].symbol}.npy", cells)
-    if not checking:
-        return
-
-    with np.errstate(all="ignore"):
-        expected = importlib.import_module("reference").run(fields, scalars)
-    compared = [(manifest.fields[i].name, cells, fields[i]) for i, cells in outputs.items()]
-    compared += [(one.name, results[i], expected[i]) for i, one in enumerate(manifest.results)]
-    for name, actual, wanted in compared:
-        if fault := difference(name, actual, wanted, arguments.tolerance):
-            raise ValueError(fault)
-    print("check: passed")
+    if checking:
+        check(manifest, fields, scalars, outputs, results, arguments.tolerance)
+        print("check: passed")
 
 
 def reply(**answer: int) -> None:
