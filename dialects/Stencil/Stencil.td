@@ -191,10 +191,10 @@ def Stencil_ReduceOp : Stencil_Op<"reduce", [
   let summary = "combine a starting value and every cell of a temp";
   let description = [{
     `min` and `max` are signed for integers, and skip NaNs as C's `fmin` and
-    `fmax` do.
+    `fmax` do. `no_nans` promises that there are none.
   }];
   let arguments = (ins Stencil_Reduction:$kind, Stencil_TempType:$temp,
-                       Stencil_Scalar:$initial);
+                       Stencil_Scalar:$initial, UnitAttr:$no_nans);
   let results = (outs Stencil_Scalar:$result);
   let assemblyFormat = [{
     $kind $temp `from` $initial attr-dict `:`

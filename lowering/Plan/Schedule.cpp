@@ -30,7 +30,9 @@ static std::optional<Function> vectorFunctionOf(Operation *op) {
       .Case([](arith::AddFOp) { return Function::Add; })
       .Case([](arith::SubFOp) { return Function::Sub; })
       .Case([](arith::MulFOp) { return Function::Mul; })
-      .Case([](arith::MaxNumFOp) { return Function::Max; })
+      .Case([](arith::MaxNumFOp max) {
+        return hasNoNans(max) ? Found(Function::Max) : std::nullopt;
+      })
       .Case([](arith::NegFOp) { return Function::Neg; })
       .Case([](math::AbsFOp) { return Function::Abs; })
       .Case([](math::FmaOp fma) {
@@ -128,7 +130,7 @@ private:
     for (Value operand : root->getOperands()) {
       Operation *op = operand.getDefiningOp();
       if (op && op->getName() == root->getName() && operand.hasOneUse() &&
-          !invariantOf(operand))
+          !invariantOf(operand) && vectorFunctionOf(op))
         flatten(op, leaves);
       else
         leaves.push_back(operand);
@@ -160,6 +162,9 @@ private:
   std::optional<Operand> accumulateStar(Operation *op, Function function) {
     if (!llvm::is_contained({Function::Add, Function::Mul, Function::Max},
                             function))
+      return std::nullopt;
+    // A tree is judged whole, at its root.
+    if (op->hasOneUse() && op->user_begin()->getName() == op->getName())
       return std::nullopt;
     SmallVector<Value> leaves;
     flatten(op, leaves);

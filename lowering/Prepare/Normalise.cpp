@@ -227,7 +227,7 @@ private:
     };
     Value left = negate(rebuild(op.getLhs()));
     Value right = negate(rebuild(op.getRhs()));
-    return negate(arith::MaxNumFOp::create(inside, op.getLoc(), left, right));
+    return negate(arith::MaxNumFOp::create(inside, op.getLoc(), left, right, op.getFastmathAttr()));
   }
 
   Value rebuild(Value value) {
@@ -238,7 +238,7 @@ private:
       return known;
     if (Sum sum; expand(sum, op, 1)) {
       rebuilt.map(value, emit(op->getLoc(), sum));
-    } else if (auto minimum = dyn_cast<arith::MinNumFOp>(op)) {
+    } else if (auto minimum = dyn_cast<arith::MinNumFOp>(op); minimum && hasNoNans(minimum)) {
       rebuilt.map(value, emitMinimum(minimum));
     } else {
       for (Value operand : op->getOperands())

@@ -39,6 +39,13 @@ inline bool isCentre(stencil::AccessOp access) {
                       [](int64_t offset) { return offset == 0; });
 }
 
+/// What `@fmaxs` makes of a NaN is not published, so it stands for `fmax` only
+/// where the user has promised that there are none.
+inline bool hasNoNans(mlir::arith::ArithFastMathInterface op) {
+  return bitEnumContainsAll(op.getFastMathFlagsAttr().getValue(),
+                            mlir::arith::FastMathFlags::nnan);
+}
+
 /// Fails, with an error, unless the kernel's temps all pass straight from
 /// loads to statements to stores.
 mlir::LogicalResult verifySerialised(mlir::Operation *kernel);

@@ -41,10 +41,13 @@ static Value valueIf(OpBuilder &builder, Location loc, Value condition,
       .getResult(0);
 }
 
-static Value reduceSlice(OpBuilder &builder, Location loc, Reduction kind,
+static Value reduceSlice(OpBuilder &builder, stencil::ReduceOp reduce,
                          Value cells, ArrayRef<OpFoldResult> sizes,
                          Value start) {
-  if (!start.getType().isF32() || kind == Reduction::Min)
+  Location loc = reduce.getLoc();
+  Reduction kind = reduce.getKind();
+  if (!start.getType().isF32() || kind == Reduction::Min ||
+      (kind == Reduction::Max && !reduce.getNoNans()))
     return forEachCell(builder, loc, sizes, start,
                        [&](OpBuilder &inner, ValueRange cell, Value total) {
                          Value next =
@@ -82,7 +85,7 @@ Value wafer::convertReduce(PeContext &pe, stencil::ReduceOp reduce) {
                                     : i32Constant(builder, loc, 0);
   auto reduceOwn = [&](OpBuilder &inner) {
     Value block = pe.tensorOf(inner, fieldOf(reduce.getTemp()));
-    return reduceSlice(inner, loc, kind, slice.extractFrom(inner, loc, block),
+    return reduceSlice(inner, reduce, slice.extractFrom(inner, loc, block),
                        slice.sizes, start);
   };
   Value total =

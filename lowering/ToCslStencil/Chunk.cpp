@@ -14,7 +14,7 @@ using Step = Schedule::Step;
 
 static float identityOf(Function function) {
   if (function == Function::Max)
-    return std::numeric_limits<float>::quiet_NaN();
+    return -std::numeric_limits<float>::infinity();
   return function == Function::Mul ? 1.0f : -0.0f;
 }
 

@@ -6,6 +6,7 @@ The kernels do what C++ rarely gives the lowering: they update in place at any o
 values after stores, and carry fields through loops that may make two of them one.
 """
 
+import os
 import random
 import shutil
 import subprocess
@@ -32,7 +33,8 @@ class Writer:
         rank = self.random.choice([1, 2, 2, 3, 3, 3])
         longest = self.random.choice([7, 7, 30]) if rank < 3 else self.random.choice([7, 7, 14])
         self.box = [self.span(longest) for _ in range(rank)]
-        if rank == 3 and self.random.random() < 0.15:
+        self.is_tall = rank == 3 and self.random.random() < 0.2
+        if self.is_tall:
             self.box = [(0, 4), (0, 3), (0, self.random.randint(900, 1300))]
         self.scan_axis = self.random.randrange(rank) if self.random.random() < 0.2 else None
 
@@ -51,6 +53,9 @@ class Writer:
 
     def constant(self, value):
         return self.emit(f"arith.constant {value} : {'i32' if isinstance(value, int) else 'f32'}")
+
+    def fast_math(self):
+        return self.random.choice(["", " fastmath<nnan>"])
 
     def inner_box(self):
         box = []
@@ -84,11 +89,12 @@ class Writer:
         if any(h[0] > w[0] or h[1] < w[1] for h, w in zip(grid.box, box, strict=True)):
             return None
         function = self.random.choice(["addf", "addf", "mulf", "maxnumf"])
+        flags = self.fast_math()
         total = None
         for offset in ([-1, 0], [1, 0], [0, -1], [0, 1]):
             padded = offset + [0] * (len(box) - 2)
             term = self.emit(f"stencil.access {name} {padded} : {grid.temp}")
-            total = self.emit(f"arith.{function} {total}, {term} : f32") if total else term
+            total = self.emit(f"arith.{function} {total}, {term}{flags} : f32") if total else term
         return self.emit(f"arith.mulf {total}, {self.constant(0.25)} : f32")
 
     def leaf(self, inputs, box, scalars, scanned):
@@ -121,7 +127,7 @@ class Writer:
             value = self.emit(f"arith.{kind} {left}, {right} : f32")
         elif self.random.random() < 0.5:
             function = self.random.choice(["minnumf", "maxnumf"])
-            value = self.emit(f"arith.{function} {left}, {right} : f32")
+            value = self.emit(f"arith.{function} {left}, {right}{self.fast_math()} : f32")
         else:
             size = self.emit(f"math.absf {right} : f32")
             divisor = self.emit(f"arith.addf {size}, {self.constant(1.0)} : f32")
@@ -194,6 +200,7 @@ class Writer:
             )
         else:
             start = self.random.choice(scalars)
+            start += self.random.choice(["", " {no_nans}"])
             value = self.emit(f"stencil.reduce {kind} {temp.name} from {start} : {temp.temp} -> f32")
             scaled = self.emit(f"arith.mulf {value}, {self.constant(0.01)} : f32")
             scalars.append(self.emit(f"math.tanh {scaled} : f32"))
@@ -275,7 +282,7 @@ class Writer:
 
     def options(self):
         options = [f"arch={self.random.choice(['wse2', 'wse3'])}"]
-        if self.box[-1][1] >= 900 or self.random.random() < 0.4:
+        if self.is_tall or self.random.random() < 0.4:
             options.append("block=1,1" if self.random.random() < 0.7 else "block=2,1")
             if len(self.box) == 1:
                 options.append("fabric=5,9")
@@ -289,15 +296,21 @@ class Writer:
 
 
 def check(directory, seed):
-    """Gives None if the kernel ran and matched, and otherwise what went wrong."""
+    """Gives None for a match, "refused" for tall columns that do not fit, or the problem."""
     writer = Writer(seed)
     source, folder = directory / f"{seed}.mlir", directory / str(seed)
     source.write_text(writer.kernel())
     shutil.rmtree(folder, ignore_errors=True)
-    options = [f"--lowering={writer.options()}"]
+    sdk = "1.4" if seed % 5 == 0 else "2.10"
+    options = [f"--lowering={writer.options()}", f"--sdk={sdk}"]
+    environment = os.environ | {"WAFER_SDK": sdk}
+    if seed % 2:
+        environment["WAFER_SHUFFLE"] = str(seed)
     translate = ["wafer-translate", "--stencil-to-folder", f"--folder={folder}", *options, source]
     for command in (translate, ["bash", folder / "commands.sh", "--tolerance=1e-3"]):
-        run = subprocess.run(command, capture_output=True, text=True, check=False)
+        run = subprocess.run(command, capture_output=True, text=True, check=False, env=environment)
+        if "bytes on a PE" in run.stderr and writer.is_tall:
+            return "refused"
         if run.returncode != 0:
             return f"{source} {options}\n{(run.stdout + run.stderr)[:1500]}"
     shutil.rmtree(folder)
@@ -308,12 +321,15 @@ def check(directory, seed):
 def main():
     directory, first, count = Path(sys.argv[1]), int(sys.argv[2]), int(sys.argv[3])
     directory.mkdir(parents=True, exist_ok=True)
-    failures = 0
+    failures = refusals = 0
     for seed in range(first, first + count):
-        if problem := check(directory, seed):
+        problem = check(directory, seed)
+        if problem == "refused":
+            refusals += 1
+        elif problem:
             failures += 1
             print(f"seed {seed} failed: {problem}", flush=True)
-    print(f"{count - failures} of {count} kernels matched")
+    print(f"{count - failures - refusals} matched, {refusals} too large, {failures} failed")
     return failures != 0
 
 
