@@ -3,6 +3,7 @@
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 namespace wafer::sim {
 
@@ -149,12 +150,6 @@ void Compilation::checkTile(const Tile &tile, const TileProgram &program,
     if ((tile.code->streamsIn | tile.code->streamsOut) >> color & 1)
       fail(program.location, name + " routes colour " + Twine(color) +
                                  ", which memcpy streams on");
-    const TaskBinding &task = tile.code->tasks[color];
-    if (!isWse3() && task.kind == TaskBinding::Local &&
-        config.switches.routes[0].tx >> kRamp & 1)
-      fail(task.location, "on WSE-2, local task ID " + Twine(color) +
-                              " is also colour " + Twine(color) + ", which " +
-                              name + " receives");
   }
   if (filters > kFilters)
     fail(program.location, name + " needs " + Twine(filters) +
@@ -185,6 +180,19 @@ void Compilation::finishTiles() {
   }
 }
 
+void Compilation::compileTile(TileProgram &program) {
+  TileCode draftCode;
+  TileProgram draftProgram = program;
+  Evaluator draft(*this, draftCode, &draftProgram);
+  draft.compileTile();
+  std::vector<Allocation> plan = draft.storage.link();
+
+  llvm::SaveAndRestore repeating(isRepeating, true);
+  Evaluator evaluator(*this, *program.code, &program, plan);
+  evaluator.compileTile();
+  evaluator.storage.checkFits(program.location);
+}
+
 void Compilation::run() {
   const SyntaxTree &tree = load(options.layoutFile, {});
   TileCode unused;
@@ -193,7 +201,7 @@ void Compilation::run() {
     fail({tree.file, 1, 1}, "no layout block calls @set_rectangle");
   checkFabric();
   for (TileProgram &program : programs)
-    Evaluator(*this, *program.code, &program).compileTile();
+    compileTile(program);
   finishTiles();
   for (auto [declaration, name] : llvm::zip(exports, layout.exports))
     if (!declaration.isDefined)

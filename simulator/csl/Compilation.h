@@ -57,11 +57,14 @@ public:
   /// Parallel to Layout::exports.
   std::vector<ExportDeclaration> exports;
   Location rectangleLocation;
+  /// While a tile is compiled for the second time.
+  bool isRepeating = false;
 
 private:
   std::optional<std::string> read(const std::string &path) const;
   const SyntaxTree &add(std::string path, std::string text, bool isLibrary);
   void checkFabric() const;
+  void compileTile(TileProgram &program);
   void finishTiles();
   void checkTile(const Tile &tile, const TileProgram &program,
                  const Twine &name) const;

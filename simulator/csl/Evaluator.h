@@ -68,6 +68,8 @@ struct Module {
   Value arguments;
   Location importedAt;
   unsigned depth = 0;
+  /// Its place in the order of import.
+  uint64_t index = 0;
   std::vector<Global> globals;
 };
 
@@ -98,7 +100,8 @@ struct Argument {
 class Evaluator {
 public:
   /// `program` is null for the layout.
-  Evaluator(Compilation &compilation, TileCode &code, TileProgram *program);
+  Evaluator(Compilation &compilation, TileCode &code, TileProgram *program,
+            ArrayRef<Allocation> plan = {});
 
   // Modules.cpp
   void runLayout(const SyntaxTree &tree);

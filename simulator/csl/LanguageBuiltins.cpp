@@ -177,7 +177,8 @@ Value comptimePrint(const BuiltinCall &call) {
   std::string line;
   for (size_t i = 0; i < call.size(); ++i)
     line += (i ? " " : "") + toString(call.known(i));
-  llvm::errs() << line << "\n";
+  if (!call.evaluator.compilation.isRepeating)
+    llvm::errs() << line << "\n";
   return call.evaluator.nothing();
 }
 

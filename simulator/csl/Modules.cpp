@@ -10,9 +10,10 @@ constexpr unsigned kMostLocals = 4096;
 constexpr unsigned kDeepestImport = 64, kMostModules = 100000;
 
 Evaluator::Evaluator(Compilation &compilation, TileCode &code,
-                     TileProgram *program)
+                     TileProgram *program, ArrayRef<Allocation> plan)
     : compilation(compilation), types(compilation.types),
-      costs(compilation.costs), code(code), program(program), storage(code) {
+      costs(compilation.costs), code(code), program(program),
+      storage(code, plan) {
   locals.reserve(kMostLocals);
 }
 
@@ -35,7 +36,8 @@ Value Evaluator::importModule(const SyntaxTree &tree, Value arguments,
   if (depth > kDeepestImport || modules.size() > kMostModules)
     fail(location, "modules import each other without end");
 
-  Module &module = modules.emplace_back(&tree, arguments, location, depth);
+  Module &module =
+      modules.emplace_back(&tree, arguments, location, depth, modules.size());
   for (const Node *declaration : tree.declarations)
     module.globals.push_back({&module, declaration});
   for (const Type::Field &field : arguments.type->fields)
@@ -121,8 +123,10 @@ void Evaluator::defineVariable(Global &global) {
   }
   if (type->isComptimeOnly)
     error(node, "a global of type '" + type->name + "' must be const");
-  int64_t address = storage.allocate(node.text, *type, variable.alignment,
-                                     /*isConst=*/false, where(node));
+  const Module &module = *global.module;
+  int64_t address = storage.allocate(
+      node.text, *type, variable.alignment, /*isConst=*/false, where(node),
+      module.index << 32 | (&global - module.globals.data()));
   if (value.type)
     storage.write(address, value, where(node));
   variable.place = Place::memory(type, integer(address), /*isConst=*/false);
@@ -231,7 +235,6 @@ void Evaluator::compileTile() {
     runModules();
   }
   finishTasks();
-  storage.checkFits(program->location);
 }
 
 } // namespace wafer::sim

@@ -4,22 +4,55 @@
 
 namespace wafer::sim {
 
+static uint64_t endOf(const Allocation &allocation) {
+  return llvm::alignTo(
+      allocation.address + std::max<uint64_t>(allocation.size, 1), 2);
+}
+
 int64_t Storage::allocate(StringRef name, const Type &type, unsigned alignment,
-                          bool isConst, Location location) {
-  uint64_t address = llvm::alignTo(TileCode::kFirstAddress + code.image.size(),
-                                   std::max({alignment, type.alignment, 2U}));
-  uint64_t end = llvm::alignTo(address + std::max<uint64_t>(type.size, 1), 2);
+                          bool isConst, Location location, uint64_t rank) {
+  Allocation allocation{0, type.size, std::max({alignment, type.alignment, 2U}),
+                        rank};
+  allocation.address = llvm::alignTo(
+      TileCode::kFirstAddress + code.image.size(), allocation.alignment);
+  if (size_t index = allocations.size(); !plan.empty()) {
+    if (index >= plan.size() || plan[index].size != type.size)
+      fail(location, "which variables exist depends on their addresses");
+    allocation.address = plan[index].address;
+  }
   // Short of this, go on, so that the report can give the whole need.
-  if (end >= kFirstComptime || code.objects.size() > kMemoryBytes)
+  if (endOf(allocation) >= kFirstComptime || code.objects.size() > kMemoryBytes)
     fail(location, "ran out of PE memory: '" + name + "' takes " +
                        Twine(type.size) + " bytes, and a PE has " +
                        Twine(kMemoryBytes));
-  code.image.resize(end - TileCode::kFirstAddress);
-  code.objectOfWord.resize((address - TileCode::kFirstAddress) / 2);
-  code.objectOfWord.resize(code.image.size() / 2, code.objects.size());
+
+  size_t first = allocation.address - TileCode::kFirstAddress;
+  size_t end = endOf(allocation) - TileCode::kFirstAddress;
+  code.image.resize(std::max(code.image.size(), end));
+  code.objectOfWord.resize(code.image.size() / 2);
+  std::fill_n(&code.objectOfWord[first / 2], (end - first) / 2,
+              code.objects.size());
   code.objects.push_back(
-      {name.str(), uint32_t(address), uint32_t(type.size), isConst});
-  return address;
+      {name.str(), uint32_t(allocation.address), uint32_t(type.size), isConst});
+  return allocations.emplace_back(allocation).address;
+}
+
+std::vector<Allocation> Storage::link() const {
+  std::vector<Allocation> linked = allocations;
+  std::vector<std::tuple<bool, uint64_t, Allocation *>> order;
+  for (Allocation &each : linked) {
+    ArrayRef bytes =
+        ArrayRef(code.image)
+            .slice(each.address - TileCode::kFirstAddress, each.size);
+    order.emplace_back(llvm::none_of(bytes, std::identity()), each.rank, &each);
+  }
+  llvm::sort(order);
+  uint64_t next = TileCode::kFirstAddress;
+  for (auto [isZero, rank, each] : order) {
+    each->address = llvm::alignTo(next, each->alignment);
+    next = endOf(*each);
+  }
+  return linked;
 }
 
 int64_t Storage::allocateComptime(const Type &type, Location location) {

@@ -8,14 +8,29 @@
 
 namespace wafer::sim {
 
-/// Variables get their addresses in the order of first use, so that a pointer
-/// is a plain number even at comptime, and what is never used takes no room.
+/// Where one variable goes.
+struct Allocation {
+  uint64_t address, size;
+  unsigned alignment;
+  /// Orders the `var` globals as they are declared. The rest come after them.
+  uint64_t rank;
+};
+
+/// A variable gets its address when it is first used, so that a pointer is a
+/// plain number even at comptime, and what is never used takes no room. Bank
+/// conflicts depend on addresses, though, and a linker keeps the order of
+/// declaration. So a tile is compiled twice, the second time with a plan.
 class Storage {
 public:
-  explicit Storage(TileCode &code) : code(code) {}
+  static constexpr uint64_t kUnranked = UINT64_MAX;
+
+  Storage(TileCode &code, ArrayRef<Allocation> plan) : code(code), plan(plan) {}
 
   int64_t allocate(StringRef name, const Type &type, unsigned alignment,
-                   bool isConst, Location location);
+                   bool isConst, Location location, uint64_t rank = kUnranked);
+  /// The allocations so far, in order, at the addresses that a linker would
+  /// give: first those with contents (.data), then those that are zero (.bss).
+  std::vector<Allocation> link() const;
   /// Room for a comptime variable whose address is taken.
   int64_t allocateComptime(const Type &type, Location location);
   static bool isComptime(int64_t address) { return address >= kFirstComptime; }
@@ -34,6 +49,8 @@ private:
   uint8_t *at(int64_t address);
 
   TileCode &code;
+  ArrayRef<Allocation> plan;
+  std::vector<Allocation> allocations;
   std::vector<uint8_t> comptimeBytes;
 };
 

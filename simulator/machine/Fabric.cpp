@@ -207,6 +207,13 @@ Time Machine::forward(Channel &channel, unsigned from, Run run, bool toCore) {
 }
 
 Time Machine::deliver(Channel &channel, const Run &run) {
+  Pe &pe = *channel.pe;
+  if (layout.arch == Arch::WSE2 && run.kind == WaveletKind::Data)
+    if (const TaskBinding &task = pe.code->tasks[channel.color];
+        task.kind == TaskBinding::Local)
+      fault(pe, task.location,
+            "data arrives on colour " + Twine(int(channel.color)) +
+                ", which on WSE-2 is also the ID of this local task");
   Operation *reader = channel.reader;
   unsigned stored = 0;
   Time taken = run.last;
@@ -224,7 +231,6 @@ Time Machine::deliver(Channel &channel, const Run &run) {
   if (stored == run.count)
     return taken;
 
-  Pe &pe = *channel.pe;
   append(channel.inputQueue, run, stored);
   pe.queuedColors |= 1 << channel.color;
   if (channel.reader)

@@ -1,6 +1,7 @@
 // The main thread of a core.
 
 #include "simulator/machine/Machine.h"
+#include "llvm/ADT/ScopeExit.h"
 
 namespace wafer::sim {
 
@@ -10,7 +11,11 @@ uint8_t *Machine::access(Pe &pe, int64_t address, int64_t size, bool isWrite,
                          const Location &location) {
   if (address < TileCode::kFirstAddress ||
       address + size > int64_t(TileCode::kFirstAddress + pe.code->image.size()))
-    fault(pe, location, "no variable lies at address " + Twine(address));
+    fault(pe, location,
+          "no variable lies at address " + Twine(address) +
+              (address < kMemoryBytes ? ""
+                                      : "; configuration registers are not "
+                                        "implemented in the simulator"));
   if (pe.inFlight)
     checkRace(pe, Footprint::ofBytes(address, size), isWrite, location);
   return pe.at(address);
@@ -76,6 +81,14 @@ void Machine::interpret(Pe &pe) {
   };
   resume();
 
+  // Each instruction takes the datapath for a cycle; its stalls leave it free.
+  Time issued = 0, issuedSince = pe.clock;
+  auto chargeIssue = [&] {
+    occupy(pe, issuedSince, std::exchange(issued, 0));
+    issuedSince = pe.clock;
+  };
+  llvm::scope_exit chargeOnLeaving(chargeIssue);
+
   while (true) {
     const Instruction &at = *next++;
     auto location = [&]() -> const Location & {
@@ -86,6 +99,7 @@ void Machine::interpret(Pe &pe) {
     if (at.opcode >= Opcode::Vector && isAhead(pe) && dealsWithFabric(pe, at))
       return save(&at);
     pe.clock += at.cycles;
+    issued += at.cycles != 0;
     int64_t a = values[at.a];
 
     switch (at.opcode) {
@@ -135,7 +149,7 @@ void Machine::interpret(Pe &pe) {
     }
     case Opcode::Index: {
       int64_t index = values[at.b], bound = values[at.c] >> 32;
-      if (index < 0 || index >= bound)
+      if ((index < 0 || index >= bound) && !options.allowOverruns)
         fault(pe, location(),
               "index " + Twine(index) + " is outside '" +
                   code.objects[code.objectAt(a)].name + "'");
@@ -216,7 +230,11 @@ void Machine::interpret(Pe &pe) {
       break;
     }
     case Opcode::Vector:
+      // Its cycles are instructions that load its DSRs.
+      issued += std::max(at.cycles - 1, 0);
+      chargeIssue();
       give(startOperation(pe, code.sites[at.c], values));
+      issuedSince = pe.clock;
       if (pe.operations[Pe::kMainThread])
         return save(next);
       break;

@@ -109,6 +109,9 @@ private:
   /// False if a synchronous operation stopped at a full or empty FIFO.
   bool startOperation(Pe &pe, const VectorSite &site, Operands operands);
   void runInMemory(Operation &operation);
+  /// The main thread takes the datapath for `cycles`, from `start` on, so
+  /// microthreads that have work left then fall behind.
+  void occupy(Pe &pe, Time start, Time cycles);
   /// Does the next `count` elements, and returns the cycles that they take.
   Time compute(Operation &operation, unsigned count,
                std::array<const uint32_t *, 3> wavelets);

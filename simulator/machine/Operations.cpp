@@ -101,14 +101,17 @@ void Machine::runInMemory(Operation &operation) {
   }
   Time cycles = compute(operation, operation.count, {});
 
-  // It holds the datapath, so microthreads that have work left fall behind.
+  occupy(pe, pe.clock, cycles);
+  pe.clock += cycles;
+}
+
+void Machine::occupy(Pe &pe, Time start, Time cycles) {
   forEachBit(pe.inFlight, [&](unsigned slot) {
     Operation &other = *pe.operations[slot];
-    if (other.workEnd > pe.clock)
+    if (other.workEnd > start)
       other.readyAt = std::max(other.readyAt, other.workEnd += cycles);
   });
   pe.datapathFree = std::max(pe.datapathFree, now) + cycles;
-  pe.clock += cycles;
 }
 
 static void saveAddresses(const Operation &operation) {

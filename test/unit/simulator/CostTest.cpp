@@ -41,6 +41,17 @@ TEST(Cost, BankConflictDoublesAMultiplyAdd) {
   EXPECT_EQ(rate("@fmacs(at(&a, 0, 1), at(&a, 0, 1), at(&b, 4, 1), 2.0);"), 2);
 }
 
+TEST(Cost, ArraysLieInTheOrderOfDeclaration) {
+  auto cycles = [](const std::string &padding) {
+    return run({"var a: [" + padding +
+                R"( + 64]f32; var pointer: [*]f32 = &a; var b: [64]f32;
+        var other: [3]f32;
+        fn main() void { b[0] = other[0]; pointer[0] = 1.0; @fmacs(over(&b), over(&b), over(&a), 2.0); })"})
+        .counters.cycles;
+  };
+  EXPECT_EQ(cycles("0") - cycles("1"), 64U);
+}
+
 TEST(Cost, AChainOfCoresIsAPipeline) {
   EXPECT_EQ(
       cyclesPerElement(

@@ -131,6 +131,15 @@ TEST(Faults, WaveletWithNoRoute) {
              "from WEST"));
 }
 
+TEST(Faults, Wse2LocalTaskOnAColourThatIsReceived) {
+  EXPECT_TRUE(faults({.pe = R"(task t() void {}
+      fn main() void { @fmovs(output(0, 1), 1.0); }
+      comptime { $@bind_local_task(t, @get_local_task_id(0)); })",
+                      .layout = "route(0, 0, RAMP, RAMP);",
+                      .arch = Arch::WSE2},
+                     "data arrives on colour 0"));
+}
+
 TEST(Faults, MissingUnblock) {
   EXPECT_TRUE(
       faults({.pe = "fn main() void { if (x == 0) done(); }", .width = 2},

@@ -216,11 +216,6 @@ TEST(Rejects, TaskIds) {
        {"@bind_local_task($main, t0);", "expected a task"},
        {"$@activate(t0);", "no local task is bound to ID 8"},
        {"@activate($data_id(0));", "cannot be activated"}});
-  EXPECT_TRUE(isRejected({.pe = R"(task t() void {} fn main() void {}
-      comptime { $@bind_local_task(t, @get_local_task_id(0)); })",
-                          .layout = "route(0, 0, RAMP, RAMP);",
-                          .arch = Arch::WSE2},
-                         "local task ID 0 is also colour 0"));
 }
 
 TEST(Rejects, Queues) {
