@@ -1,6 +1,7 @@
 // Routes, queues, switches and filters.
 
 #include "test/unit/simulator/Harness.h"
+#include <random>
 
 namespace wafer::sim::test {
 namespace {
@@ -202,6 +203,52 @@ TEST_P(Fabric, DsrCarriesTheAsyncSettings) {
         @load_to_dsr(from, input(0, 2), .{ .async = true, .activate = end });
       })"),
               ElementsAre(8));
+}
+
+/// One stream, cut differently by the sender and by each receiver, which start
+/// when they please. Each must get every word, in order.
+TEST_P(Fabric, RandomStreamsArriveWhole) {
+  std::mt19937 random(7);
+  for (int round = 0; round < 25; ++round) {
+    unsigned width = 2 + random() % 5;
+    std::string layout = "route(0, 0, RAMP, EAST);", pieces, delays,
+                reads = "false";
+    for (unsigned x = 0; x < width; ++x) {
+      bool isLast = x + 1 == width, receives = isLast || random() % 3;
+      pieces += std::to_string(1 + random() % 60) + ",";
+      delays += std::to_string(random() % 40) + ",";
+      if (!x)
+        continue;
+      reads += receives ? ", true" : ", false";
+      layout += "route(" + std::to_string(x) + ", 0, WEST, " +
+                (isLast     ? "RAMP"
+                 : receives ? ".{ RAMP, EAST }"
+                            : "EAST") +
+                ");";
+    }
+    std::vector<float> counts =
+        on(width, layout,
+           "const piece: u16 = .{" + pieces + "}[x]; const delay: u16 = .{" +
+               delays + "}[x]; const reads = .{" + reads + "}[x];" + R"(
+        const total = 200;
+        var a: [total]u32; var idle: u16;
+        fn main() void {
+          if (x == 0) for (@range(u16, total)) |i| { a[i] = i; };
+          if (x > 0 and !reads) return;
+          for (@range(u16, 0, total, piece)) |first| {
+            for (@range(u16, delay)) |_| idle += 1;
+            const n = if (total - first < piece) total - first else piece;
+            const part = @get_dsd(mem1d_dsd, .{ .base_address = &a[first], .extent = n });
+            if (x == 0) @mov32(output(0, n), part) else @mov32(part, input(0, n));
+          }
+          var right: u16 = 0;
+          for (a) |word, i| right += @as(u16, word == i);
+          result(right);
+        })");
+    EXPECT_THAT(counts, testing::AllOf(testing::SizeIs(testing::Ge(2U)),
+                                       testing::Each(200)))
+        << layout;
+  }
 }
 
 TEST(Wse2, SwapsColours) {
