@@ -44,6 +44,10 @@ struct CostModel {
   unsigned taskStart = wse3 ? 3 : 5;
   unsigned branchToReturn = 3;
 
+  // COURSE: a loop of 8 passes ran without the overhead that one of 32 had.
+  unsigned unrolledPasses = 8;
+  unsigned unrolledBytes = 64; // GUESS: no body much larger than that one's
+
   // Descriptors.
   unsigned constantDescriptor = 2; // COURSE, 4 to 6 to start an operation
   unsigned runTimeDescriptor = 7;  // COURSE, about 34 for a loop that moves one

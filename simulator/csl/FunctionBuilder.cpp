@@ -41,12 +41,19 @@ static void shortenJumps(std::vector<Instruction> &code) {
   }
 }
 
-static unsigned estimateBytes(const Instruction &instruction) {
+static unsigned sizeOf(const Instruction &instruction) {
   if (instruction.opcode == Opcode::Vector ||
       instruction.opcode == Opcode::MapPass)
     return CodeSize::kVectorOperation;
   bool takesRoom = instruction.cycles || instruction.opcode == Opcode::Call;
   return takesRoom ? CodeSize::kInstruction : 0;
+}
+
+unsigned FunctionBuilder::estimateBytes(unsigned first, unsigned end) const {
+  unsigned bytes = 0;
+  for (unsigned i = first; i < end; ++i)
+    bytes += sizeOf(function.code[i]);
+  return bytes;
 }
 
 unsigned FunctionBuilder::finish() {
@@ -64,13 +71,10 @@ unsigned FunctionBuilder::finish() {
   code.resize(kept);
   function.locations.resize(kept);
 
-  unsigned bytes = CodeSize::kFunction;
-  for (Instruction &instruction : code) {
+  for (Instruction &instruction : code)
     if (isJump(instruction))
       instruction.result = newIndex[instruction.result];
-    bytes += estimateBytes(instruction);
-  }
-  return bytes;
+  return CodeSize::kFunction + estimateBytes(0, kept);
 }
 
 } // namespace wafer::sim

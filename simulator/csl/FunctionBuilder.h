@@ -24,6 +24,8 @@ public:
   /// Makes the jump at `index` go to the next instruction to be added.
   void land(unsigned index) { function.code[index].result = here(); }
 
+  /// Of the instructions from `first` up to `end`.
+  unsigned estimateBytes(unsigned first, unsigned end) const;
   /// Tidies the jumps, and returns the estimated size in bytes.
   unsigned finish();
 

@@ -57,15 +57,22 @@ void Evaluator::evaluateWhile(const Node &node) {
   finish(exit);
 }
 
+/// Nothing if it is known only at run time.
+static std::optional<uint64_t> countPasses(const Value &sequence) {
+  if (!sequence.is(TypeKind::Range))
+    return sequence.type->count();
+  if (!sequence.isKnown())
+    return std::nullopt;
+  __int128 span = __int128(sequence[1].bits) - sequence[0].bits;
+  int64_t step = sequence[2].bits;
+  return std::max<__int128>((span + step + (step > 0 ? -1 : 1)) / step, 0);
+}
+
 void Evaluator::unrollFor(const Node &node, const Value &sequence) {
   bool isRange = sequence.is(TypeKind::Range);
-  uint64_t count = sequence.type->count();
-  if (isRange) {
+  if (isRange)
     requireKnown(sequence, node[0]);
-    __int128 span = __int128(sequence[1].bits) - sequence[0].bits;
-    int64_t step = sequence[2].bits;
-    count = std::max<__int128>((span + step + (step > 0 ? -1 : 1)) / step, 0);
-  }
+  uint64_t count = *countPasses(sequence);
   uint64_t limit = kMostComptimeIterations;
   if (!frame.isComptime && !node.location.file->isLibrary) {
     limit = compilation.options.maxInlinedIterations;
@@ -154,6 +161,7 @@ void Evaluator::emitFor(const Node &node, const Value &sequence) {
     declareConstant(node[2],
                     {get(ScalarType::U16), Value::Register, index.bits});
   runLoopBody(node);
+  unsigned latch = function->here();
   if (isReachable) {
     apply(Arithmetic::Add, counter, step, costs.instruction, counter.bits);
     if (index.bits != counter.bits)
@@ -162,6 +170,16 @@ void Evaluator::emitFor(const Node &node, const Value &sequence) {
   }
   function->land(leave);
   isReachable = true;
+
+  // cslc unrolls a short loop: that costs room, and saves the loop's own time.
+  uint64_t passes = countPasses(sequence).value_or(UINT64_MAX);
+  unsigned bytes = function->estimateBytes(leave + 1, latch);
+  if (!passes || passes > costs.unrolledPasses || bytes > costs.unrolledBytes)
+    return;
+  code.codeBytes += (passes - 1) * bytes;
+  (*function)[leave].cycles = 0;
+  for (unsigned i = latch; i < function->here(); ++i)
+    (*function)[i].cycles = 0;
 }
 
 void Evaluator::evaluateFor(const Node &node) {
