@@ -16,9 +16,10 @@ namespace wafer {
 inline constexpr llvm::StringLiteral optimisationNames[] = {
     "full-stencil", "normalise", "reciprocal", "hoist-exchange"};
 
-/// The values that `--wafer-exchange` takes. It also reserves `ghost` and
-/// `arrival`, which are not implemented.
-inline constexpr llvm::StringLiteral exchangeNames[] = {"auto", "buffered"};
+/// The values that `--wafer-exchange` takes. It also reserves `arrival`, which
+/// is not implemented.
+inline constexpr llvm::StringLiteral exchangeNames[] = {"auto", "buffered",
+                                                        "ghost"};
 
 struct LoweringOptions {
   struct Extent {

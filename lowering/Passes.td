@@ -53,6 +53,8 @@ def PlanPass : Pass<"stencil-plan"> {
     Option<"wholeWafer", "whole-wafer", "bool", "false",
            "Without a fabric, allow all of the wafer">,
     ListOption<"block", "block", "int64_t", "A PE's cells along x and y">,
+    Option<"exchange", "exchange", "std::string", "\"auto\"",
+           "auto, buffered or ghost">,
     Option<"hoist", "hoist", "bool", "true",
            "Keep the halo of a constant field, if it fits">,
     Option<"reserve", "reserve", "int64_t", "0", "Bytes to leave unplanned">,

@@ -31,7 +31,7 @@ void wafer::addPlanning(OpPassManager &passes, const LoweringOptions &options,
   passes.addPass(createSerialisePass());
   passes.addPass(
       createPlanPass({options.arch, toList(options.fabric), options.wholeWafer,
-                      toList(options.block),
+                      toList(options.block), options.exchange,
                       options.isEnabled("hoist-exchange"), reserve, explain}));
 }
 
@@ -82,6 +82,10 @@ void wafer::addLowering(OpPassManager &passes, const LoweringOptions &options,
 llvm::Expected<LoweringOptions> PipelineOptions::resolve() const {
   LoweringOptions options;
   options.arch = arch;
+  options.exchange = exchange;
+  if (!llvm::is_contained(exchangeNames, options.exchange))
+    return llvm::createStringError("the exchange is one of " +
+                                   llvm::join(ArrayRef(exchangeNames), ", "));
   for (auto [extent, numbers] : {std::pair(&options.fabric, &fabric),
                                  std::pair(&options.block, &block)}) {
     if (numbers->size() == 2)

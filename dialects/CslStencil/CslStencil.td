@@ -27,7 +27,8 @@ def CslStencil_Dialect : Dialect {
 def CslStencil_Layout : I32EnumAttr<"Layout", "where received cells land", [
     I32EnumAttrCase<"Star", 0, "star">,
     I32EnumAttrCase<"Tile", 1, "tile">,
-    I32EnumAttrCase<"Relay", 2, "relay">]> {
+    I32EnumAttrCase<"Ghost", 2, "ghost">,
+    I32EnumAttrCase<"Relay", 3, "relay">]> {
   let cppNamespace = "::wafer::csl_stencil";
 }
 
@@ -57,15 +58,17 @@ def CslStencil_GridAttr : AttrDef<CslStencil_Dialect, "Grid"> {
   let description = [{
     Along x and y, cell `c` lies on PE `(c - origin) / block`, of `pes`. With
     `fold`, the one row of PEs snakes over the fabric in rows of that width.
-    The plan leaves it on the kernel as `csl_stencil.grid`.
+    With `ghost`, every block has that many spare cells to its west, east, north
+    and south. The plan leaves it on the kernel as `csl_stencil.grid`.
   }];
   let parameters = (ins ArrayRefParameter<"int64_t">:$origin,
                         ArrayRefParameter<"int64_t">:$block,
                         ArrayRefParameter<"int64_t">:$pes,
-                        DefaultValuedParameter<"int64_t", "0">:$fold);
+                        DefaultValuedParameter<"int64_t", "0">:$fold,
+                        OptionalArrayRefParameter<"int64_t">:$ghost);
   let assemblyFormat = [{
     `<` `origin` `[` $origin `]` `block` `[` $block `]` `pes` `[` $pes `]`
-    (`fold` $fold^)? `>`
+    (`fold` $fold^)? (`ghost` `[` $ghost^ `]`)? `>`
   }];
   let genVerifyDecl = 1;
 }
@@ -80,6 +83,7 @@ def CslStencil_HaloAttr : AttrDef<CslStencil_Dialect, "Halo"> {
       distance x chunk, with only the directions that are needed.
     - `tile`: the buffer is the block with its halo around it. With `corners`,
       the exchange along y forwards what came along x.
+    - `ghost`: a tile whose middle is the block itself, so nothing is copied.
     - `relay`, for a distant block: `reach` counts PEs, and only the `slab`
       (x range, y range) of each block travels.
   }];

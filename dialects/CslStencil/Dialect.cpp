@@ -27,13 +27,15 @@ void CslStencilDialect::initialize() {
 LogicalResult GridAttr::verify(function_ref<InFlightDiagnostic()> emitError,
                                ArrayRef<int64_t> origin,
                                ArrayRef<int64_t> block, ArrayRef<int64_t> pes,
-                               int64_t fold) {
+                               int64_t fold, ArrayRef<int64_t> ghost) {
   if (origin.size() != 2 || block.size() != 2 || pes.size() != 2)
     return emitError() << "a grid has two axes";
   if (std::min({block[0], block[1], pes[0], pes[1]}) < 1)
     return emitError() << "blocks and PE counts are positive";
   if (fold != 0 && (fold < 0 || pes[1] != 1 || pes[0] % fold != 0))
     return emitError() << "only one row of PEs folds, into whole rows";
+  if (!ghost.empty() && (ghost.size() != 4 || *llvm::min_element(ghost) < 0))
+    return emitError() << "ghost cells have four widths, none negative";
   return success();
 }
 
@@ -44,7 +46,7 @@ LogicalResult HaloAttr::verify(function_ref<InFlightDiagnostic()> emitError,
       *llvm::max_element(reach) == 0)
     return emitError()
            << "a halo has four reaches, none negative and not all 0";
-  if (corners && layout != Layout::Tile)
+  if (corners && layout != Layout::Tile && layout != Layout::Ghost)
     return emitError() << "only a tile has corners";
   if (slab.size() != (layout == Layout::Relay ? 4 : 0))
     return emitError() << "a relay, and only a relay, has a slab of 4 bounds";

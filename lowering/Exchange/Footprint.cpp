@@ -99,7 +99,9 @@ Footprint::Exchange Footprint::exchangeOn(const Grid &grid) const {
     halo.corners |= beyond[0] && beyond[1];
   }
   Shape block = grid.blockOf(input);
-  if (block[0] == 1 && block[1] == 1 && !halo.corners)
+  if (std::ranges::equal(halo.reach, grid.ghost, std::less_equal()))
+    halo.layout = Layout::Ghost;
+  else if (block[0] == 1 && block[1] == 1 && !halo.corners)
     halo.layout = Layout::Star;
   return exchange;
 }

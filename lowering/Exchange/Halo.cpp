@@ -37,6 +37,7 @@ Shape Halo::bufferFor(Shape block, int64_t height) const {
   case Layout::Star:
     return {rowsBefore(*this, 4), *llvm::max_element(reach), height};
   case Layout::Tile:
+  case Layout::Ghost:
     return {reach[0] + block[0] + reach[1], reach[2] + block[1] + reach[3],
             height};
   case Layout::Relay:
@@ -54,6 +55,7 @@ Planar Halo::displacement(Planar offset) const {
             std::abs(offset[axis]) - 1};
   }
   case Layout::Tile:
+  case Layout::Ghost:
     return {reach[0] + offset[0], reach[2] + offset[1]};
   case Layout::Relay: {
     int64_t hops = std::accumulate(reach.begin(), reach.end(), int64_t(0));
@@ -63,11 +65,15 @@ Planar Halo::displacement(Planar offset) const {
   llvm_unreachable("unknown layout");
 }
 
+static Halo::Move middleOfTile(const Halo &halo, Shape block) {
+  return {true, {0, 0}, {halo.reach[0], halo.reach[2]}, {block[0], block[1]}};
+}
+
 std::optional<Halo::Move> Halo::ownPart(Shape block) const {
-  if (layout == Layout::Star)
+  if (layout == Layout::Star || layout == Layout::Ghost)
     return std::nullopt;
   if (layout == Layout::Tile)
-    return Move{true, {0, 0}, {reach[0], reach[2]}, {block[0], block[1]}};
+    return middleOfTile(*this, block);
   return Move{true,
               {slab[0].lower, slab[1].lower},
               {0, 0},
@@ -87,7 +93,7 @@ static Halo::Move tileMove(const Halo &halo, Shape block, size_t side,
   size_t axis = side / 2;
   int64_t passed = hop * block[axis];
   int64_t width = std::min(block[axis], halo.reach[side] - passed);
-  Halo::Move move = *halo.ownPart(block);
+  Halo::Move move = middleOfTile(halo, block);
   if (axis == 1 && halo.corners) {
     move.to[0] = 0;
     move.size[0] += halo.reach[0] + halo.reach[1];

@@ -109,7 +109,7 @@ FailureOr<KernelFolder> wafer::compileKernel(ModuleOp module,
   if (!llvm::is_contained(exchangeNames, options.exchange))
     return emitError(kernel.getLoc())
            << "the '" << options.exchange
-           << "' exchange is not implemented; use auto or buffered";
+           << "' exchange is not implemented; use auto, buffered or ghost";
   if (failed(verifyInterface(kernel)))
     return failure();
 

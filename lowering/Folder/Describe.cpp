@@ -13,8 +13,10 @@ static Manifest::Type manifestTypeOf(Type type) {
 static void placeField(Manifest::Field &field, stencil::BoxRef box,
                        const Grid &grid, ArrayRef<int64_t> sourceAxes) {
   Shape block = grid.blockOf(box);
-  Shape strides = {block[1] * block[2], block[2], 1};
-  field.words = cellsIn(block);
+  Shape storage = grid.storageOf(box), start = grid.blockStartOf(box);
+  Shape strides = {storage[1] * storage[2], storage[2], 1};
+  field.words = cellsIn(storage);
+  field.offset = start[0] * strides[0] + start[1] * strides[1];
   for (int64_t source = 0; source < 3; ++source) {
     size_t axis = llvm::find(sourceAxes, source) - sourceAxes.begin();
     if (axis == 3 || box[axis].isUniform())

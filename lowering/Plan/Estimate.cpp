@@ -65,6 +65,13 @@ Estimator::Estimator(func::FuncOp kernel, const Target &target, int64_t reserve)
   });
 }
 
+/// What an exchange needs beyond the field's own storage.
+static Shape bufferOf(const Halo &halo, Shape block, int64_t height) {
+  return halo.layout == csl_stencil::Layout::Ghost
+             ? Shape{}
+             : halo.bufferFor(block, height);
+}
+
 namespace {
 
 /// A quantity that is paid once a chunk, and again for each cell of z in it.
@@ -95,7 +102,7 @@ struct SweepCost {
       }
     cycles.perCell += words * Target::cyclesPerShiftedWord;
     cycles.fixed += margin * words * Target::cyclesPerShiftedWord;
-    int64_t columns = cellsIn(halo.bufferFor(block, 1));
+    int64_t columns = cellsIn(bufferOf(halo, block, 1));
     bufferCells.perCell += columns;
     bufferCells.fixed += columns * margin;
   }
@@ -127,13 +134,13 @@ static SweepCost costOf(const Estimator::Sweep &sweep, const Grid &grid,
     Shape block = grid.blockOf(input.footprint.inputBox());
     int64_t margin = needed.highest - needed.lowest;
     for (Planar hops : needed.relays) {
-      cost.scratchCells += cellsIn(block);
+      cost.scratchCells += cellsIn(grid.storageOf(input.footprint.inputBox()));
       cost.addExchange(input.footprint.relayOver(grid, hops), block, 0, target);
     }
     if (needed.halo.isEmpty())
       continue;
     if (hoists && input.constant)
-      cost.keptCells += cellsIn(needed.halo.bufferFor(block, height + margin));
+      cost.keptCells += cellsIn(bufferOf(needed.halo, block, height + margin));
     else
       cost.addExchange(needed.halo, block, margin, target);
   }
@@ -147,7 +154,7 @@ static SweepCost costOf(const Estimator::Sweep &sweep, const Grid &grid,
   }
   cost.bufferCells.perCell += sweep.schedule.temporaries * columns;
   for (stencil::BoxRef scratch : sweep.scratch)
-    cost.scratchCells += cellsIn(grid.blockOf(scratch));
+    cost.scratchCells += cellsIn(grid.storageOf(scratch));
   return cost;
 }
 
@@ -156,7 +163,7 @@ static void addArguments(MemoryTable &memory, func::FuncOp kernel,
   for (BlockArgument argument : kernel.getArguments()) {
     int64_t cells = 0;
     if (auto field = dyn_cast<stencil::FieldType>(argument.getType()))
-      cells = cellsIn(grid.blockOf(field.getBox()));
+      cells = cellsIn(grid.storageOf(field.getBox()));
     else if (auto table = dyn_cast<MemRefType>(argument.getType()))
       cells = table.getNumElements();
     auto name = kernel.getArgAttrOfType<StringAttr>(argument.getArgNumber(),
@@ -164,6 +171,18 @@ static void addArguments(MemoryTable &memory, func::FuncOp kernel,
     memory.add(name ? name.getValue() : "an array",
                cells * Target::bytesPerCell);
   }
+}
+
+Grid Estimator::withGhosts(Grid grid) const {
+  std::array<int64_t, 4> widest = {};
+  for (const Sweep &sweep : sweeps)
+    for (const Input &input : sweep.inputs) {
+      Halo halo = input.footprint.exchangeOn(grid).halo;
+      for (auto [width, reach] : llvm::zip(widest, halo.reach))
+        width = std::max(width, reach);
+    }
+  grid.ghost = widest;
+  return grid;
 }
 
 Plan Estimator::planOn(const Grid &grid, bool hoists) const {

@@ -26,6 +26,9 @@ class Estimator {
 public:
   Estimator(mlir::func::FuncOp kernel, const Target &target, int64_t reserve);
 
+  /// `grid`, with room around each block for every halo.
+  Grid withGhosts(Grid grid) const;
+
   /// The longest chunks that fit on `grid`.
   Plan planOn(const Grid &grid, bool hoists) const;
 
@@ -43,6 +46,14 @@ public:
     double runs;
   };
   llvm::ArrayRef<Sweep> getSweeps() const { return sweeps; }
+
+  bool hasConstantInput() const {
+    return llvm::any_of(sweeps, [](const Sweep &sweep) {
+      return llvm::any_of(sweep.inputs, [](const Input &input) {
+        return bool(input.constant);
+      });
+    });
+  }
 
 private:
   mlir::func::FuncOp kernel;

@@ -51,6 +51,10 @@ struct Grid {
   std::array<Axis, 2> axes;
   /// The width of the rows that a line of PEs folds into, or 0.
   int64_t fold = 0;
+  /// The spare cells to each block's west, east, north and south.
+  std::array<int64_t, 4> ghost = {};
+
+  bool hasGhosts() const { return ghost != std::array<int64_t, 4>{}; }
 
   int64_t width() const { return fold ? fold : axes[0].pes; }
   int64_t height() const { return fold ? axes[0].pes / fold : axes[1].pes; }
@@ -59,6 +63,21 @@ struct Grid {
   Shape blockOf(stencil::BoxRef box) const {
     return {box[0].isUniform() ? 1 : axes[0].block,
             box[1].isUniform() ? 1 : axes[1].block, box[2].size()};
+  }
+
+  /// The block with its ghost cells.
+  Shape storageOf(stencil::BoxRef box) const {
+    Shape shape = blockOf(box);
+    for (size_t axis : {0, 1})
+      if (!box[axis].isUniform())
+        shape[axis] += ghost[2 * axis] + ghost[2 * axis + 1];
+    return shape;
+  }
+
+  /// Where the block starts in that storage.
+  Shape blockStartOf(stencil::BoxRef box) const {
+    return {box[0].isUniform() ? 0 : ghost[0],
+            box[1].isUniform() ? 0 : ghost[2], 0};
   }
 
   /// The grid planned for the kernel around `op`, if there is one.
@@ -71,6 +90,7 @@ struct Grid {
           grid.axes[axis] = {attr.getOrigin()[axis], attr.getBlock()[axis],
                              attr.getPes()[axis]};
         grid.fold = attr.getFold();
+        llvm::copy(attr.getGhost(), grid.ghost.begin());
         return grid;
       }
     return std::nullopt;
@@ -85,10 +105,11 @@ struct Grid {
 
   void attachTo(mlir::Operation *kernel) const {
     auto [x, y] = axes;
-    kernel->setAttr(
-        csl_stencil::gridAttribute,
-        csl_stencil::GridAttr::get(kernel->getContext(), {x.origin, y.origin},
-                                   {x.block, y.block}, {x.pes, y.pes}, fold));
+    kernel->setAttr(csl_stencil::gridAttribute,
+                    csl_stencil::GridAttr::get(
+                        kernel->getContext(), {x.origin, y.origin},
+                        {x.block, y.block}, {x.pes, y.pes}, fold,
+                        llvm::ArrayRef(ghost).take_front(hasGhosts() ? 4 : 0)));
   }
 };
 

@@ -14,7 +14,7 @@ using namespace wafer;
 using stencil::Interval;
 
 static constexpr int64_t defaultFabricSide = 64;
-/// A plan on more PEs must be this much faster to be taken.
+/// A plan on more PEs, or with ghost cells, must be this much faster to be taken.
 static constexpr double worthwhileGain = 1.02;
 
 /// The cells that some field has, along x and y.
@@ -28,6 +28,15 @@ static std::array<Interval, 2> findDomain(func::FuncOp kernel) {
   llvm::for_each(kernel.getArgumentTypes(), include);
   kernel.walk([&](stencil::AllocOp scratch) { include(scratch.getType()); });
   return domain;
+}
+
+/// Of plans that do not fit, the smaller is better.
+static void keepBetter(std::optional<Plan> &best, Plan plan) {
+  if (!best ||
+      (best->memory.fits()
+           ? plan.memory.fits() && plan.cycles * worthwhileGain < best->cycles
+           : plan.memory.bytes() < best->memory.bytes()))
+    best = std::move(plan);
 }
 
 namespace {
@@ -121,13 +130,20 @@ struct PlanPass : wafer::impl::PlanPassBase<PlanPass> {
     }
   }
 
+  /// The best way to exchange on `grid`.
   Plan planOn(const Estimator &estimator, const Grid &grid) const {
-    Plan plain = estimator.planOn(grid, false);
-    if (!hoist || !plain.memory.fits())
-      return plain;
-    Plan hoisted = estimator.planOn(grid, true);
-    return hoisted.memory.fits() && hoisted.cycles <= plain.cycles ? hoisted
-                                                                   : plain;
+    SmallVector<Grid, 2> variants;
+    if (exchange.getValue() != "ghost")
+      variants.push_back(grid);
+    if (exchange.getValue() != "buffered")
+      variants.push_back(estimator.withGhosts(grid));
+    std::optional<Plan> best;
+    for (const Grid &variant : variants) {
+      keepBetter(best, estimator.planOn(variant, hoist));
+      if (hoist && estimator.hasConstantInput())
+        keepBetter(best, estimator.planOn(variant, false));
+    }
+    return *best;
   }
 
   /// The best plan that fits, or else the one that comes nearest.
@@ -136,12 +152,7 @@ struct PlanPass : wafer::impl::PlanPassBase<PlanPass> {
                              bool fewestPes) const {
     std::optional<Plan> best;
     for (const Grid &grid : candidates.all()) {
-      Plan plan = planOn(estimator, grid);
-      if (!best ||
-          (best->memory.fits() ? plan.memory.fits() &&
-                                     plan.cycles * worthwhileGain < best->cycles
-                               : plan.memory.bytes() < best->memory.bytes()))
-        best = plan;
+      keepBetter(best, planOn(estimator, grid));
       if (fewestPes && best->memory.fits())
         break;
     }
@@ -207,8 +218,8 @@ struct PlanPass : wafer::impl::PlanPassBase<PlanPass> {
         << "'" << kernel.getName() << "' runs on " << grid.width() << " x "
         << grid.height() << " PEs" << (grid.fold ? ", as one folded line" : "")
         << ", in blocks of " << grid.axes[0].block << " x "
-        << grid.axes[1].block << " and about " << plan.memory.bytes()
-        << " bytes each: "
+        << grid.axes[1].block << (grid.hasGhosts() ? " with ghost cells" : "")
+        << " and about " << plan.memory.bytes() << " bytes each: "
         << (givenBlock.empty()
                 ? "the fewest estimated cycles of the plans that fit"
                 : "the block was given");

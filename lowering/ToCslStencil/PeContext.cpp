@@ -5,20 +5,35 @@ using namespace mlir;
 using namespace wafer;
 using stencil::Interval;
 
-MemRefType PeContext::blockTypeOf(stencil::FieldType field) const {
-  return MemRefType::get(grid.blockOf(field.getBox()), field.getCellType());
+MemRefType PeContext::storageTypeOf(stencil::BoxRef box, Type cell) const {
+  return MemRefType::get(grid.storageOf(box), cell);
+}
+
+Value PeContext::partOf(OpBuilder &builder, Value field, Shape start,
+                        Shape size) const {
+  auto type = cast<stencil::FieldType>(field.getType());
+  Value storage = castAhead(builder, field,
+                            storageTypeOf(type.getBox(), type.getCellType()));
+  if (size == grid.storageOf(type.getBox()))
+    return storage;
+  for (auto [cell, first] : llvm::zip(start, grid.blockStartOf(type.getBox())))
+    cell += first;
+  return memref::SubViewOp::create(builder, field.getLoc(), storage, start,
+                                   size, Shape{1, 1, 1});
 }
 
 Value PeContext::memrefOf(OpBuilder &builder, Value field) const {
-  return castAhead(builder, field,
-                   blockTypeOf(cast<stencil::FieldType>(field.getType())));
+  return partOf(builder, field, {0, 0, 0}, grid.blockOf(stencil::boxOf(field)));
 }
 
 Value PeContext::tensorOf(OpBuilder &builder, Value field,
                           bool writable) const {
-  Value memref = memrefOf(builder, field);
+  return asTensor(builder, memrefOf(builder, field), writable);
+}
+
+Value wafer::asTensor(OpBuilder &builder, Value memref, bool writable) {
   return bufferization::ToTensorOp::create(
-      builder, field.getLoc(),
+      builder, memref.getLoc(),
       memref::getTensorTypeFromMemRefType(memref.getType()), memref,
       /*restrict=*/true, writable);
 }

@@ -22,7 +22,11 @@ public:
 
   const Grid grid;
 
-  mlir::MemRefType blockTypeOf(stencil::FieldType field) const;
+  mlir::MemRefType storageTypeOf(stencil::BoxRef box, mlir::Type cell) const;
+  /// A box of a field's storage, counted from the start of its block.
+  mlir::Value partOf(mlir::OpBuilder &builder, mlir::Value field, Shape start,
+                     Shape size) const;
+  /// A field's block, without its ghost cells.
   mlir::Value memrefOf(mlir::OpBuilder &builder, mlir::Value field) const;
   mlir::Value tensorOf(mlir::OpBuilder &builder, mlir::Value field,
                        bool writable = false) const;
@@ -52,6 +56,9 @@ struct Slice {
   mlir::Value insertInto(mlir::OpBuilder &builder, mlir::Location loc,
                          mlir::Value part, mlir::Value tensor) const;
 };
+
+mlir::Value asTensor(mlir::OpBuilder &builder, mlir::Value memref,
+                     bool writable = false);
 
 /// `base + offset`, folded if `base` is constant.
 mlir::OpFoldResult addIndex(mlir::OpBuilder &builder, mlir::Location loc,

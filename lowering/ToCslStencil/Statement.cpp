@@ -41,6 +41,24 @@ static Value receiveAhead(const PeContext &pe, ExchangeOp exchange) {
       .getResult();
 }
 
+/// Fills the field's own ghost cells, and gives the tile that they are part of.
+static Value receiveGhosts(const PeContext &pe, ExchangeOp exchange) {
+  OpBuilder builder(exchange);
+  Location loc = exchange.getLoc();
+  Value field = fieldOf(exchange);
+  Halo halo = Halo::from(exchange.getHalo());
+  Value tile = pe.partOf(builder, field,
+                         {-halo.reach[0], -halo.reach[2], startOf(exchange)},
+                         halo.bufferFor(pe.grid.blockOf(stencil::boxOf(field)),
+                                        heightOf(exchange)));
+  Value block = pe.memrefOf(builder, field);
+  Value start = indexConstant(builder, loc, startOf(exchange));
+  Value size = indexConstant(builder, loc, heightOf(exchange));
+  csl_stencil::ReceiveOp::create(builder, loc, Type(), block, start, size, tile,
+                                 exchange.getHalo());
+  return tile;
+}
+
 static int64_t starRadiusOf(const Halo &halo) {
   return halo.layout == csl_stencil::Layout::Star && llvm::all_equal(halo.reach)
              ? halo.reach.front()
@@ -74,6 +92,10 @@ void wafer::convertStatement(PeContext &pe, stencil::ApplyOp sweep,
     input.lowest = isFlat ? 0 : int64_t(exchange.getLower()) - z.lower;
     if (fullStencil && margin == 0 && (!isFlat || z.size() == 1))
       input.starRadius = starRadiusOf(input.halo);
+    if (input.halo.layout == csl_stencil::Layout::Ghost) {
+      input.buffer = asTensor(builder, receiveGhosts(pe, exchange));
+      continue;
+    }
     input.isChunk = exchange->getBlock() == sweep->getBlock();
     if (!input.isChunk) {
       input.buffer = receiveAhead(pe, exchange);

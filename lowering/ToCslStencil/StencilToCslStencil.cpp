@@ -39,7 +39,9 @@ static void convertKernel(func::FuncOp kernel, const Grid &grid,
         .Case([&](stencil::AllocOp scratch) {
           OpBuilder builder(scratch);
           Value block = memref::AllocOp::create(
-              builder, scratch.getLoc(), pe.blockTypeOf(scratch.getType()));
+              builder, scratch.getLoc(),
+              pe.storageTypeOf(stencil::boxOf(scratch),
+                               scratch.getType().getCellType()));
           scratch.replaceAllUsesWith(
               castAhead(builder, block, scratch.getType()));
         });
@@ -47,7 +49,7 @@ static void convertKernel(func::FuncOp kernel, const Grid &grid,
     op->erase();
 
   replaceGridTypes(kernel, [&](auto type) {
-    return MemRefType::get(grid.blockOf(type.getBox()), type.getCellType());
+    return pe.storageTypeOf(type.getBox(), type.getCellType());
   });
   dropIdleCasts(kernel);
 }

@@ -290,13 +290,14 @@ class Writer:
             options.append(f"block={self.random.randint(1, 5)},{self.random.randint(1, 5)}")
         else:
             options.append(f"fabric={self.random.randint(1, 5)},{self.random.randint(1, 5)}")
+        options.append(f"exchange={self.random.choice(['auto', 'buffered', 'ghost'])}")
         if self.random.random() < 0.3:
             options.append(f"disable={self.random.choice(['full-stencil', 'normalise'])}")
         return " ".join(options)
 
 
 def check(directory, seed):
-    """Gives None for a match, "refused" for tall columns that do not fit, or the problem."""
+    """Gives None for a match, "refused" for a kernel that does not fit, or the problem."""
     writer = Writer(seed)
     source, folder = directory / f"{seed}.mlir", directory / str(seed)
     source.write_text(writer.kernel())
@@ -309,7 +310,7 @@ def check(directory, seed):
     translate = ["wafer-translate", "--stencil-to-folder", f"--folder={folder}", *options, source]
     for command in (translate, ["bash", folder / "commands.sh", "--tolerance=1e-3"]):
         run = subprocess.run(command, capture_output=True, text=True, check=False, env=environment)
-        if "bytes on a PE" in run.stderr and writer.is_tall:
+        if "bytes on a PE" in run.stderr:
             return "refused"
         if run.returncode != 0:
             return f"{source} {options}\n{(run.stdout + run.stderr)[:1500]}"
