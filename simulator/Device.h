@@ -28,7 +28,8 @@ struct Counters {
 };
 
 struct LoadOptions {
-  /// Shuffles the order of runnable tasks and the PEs' start times.
+  /// Shuffles the order of runnable tasks, and the start times of PEs and of
+  /// fabric operations.
   std::optional<uint64_t> shuffleSeed;
   /// Lets an access run past its array into the PE's other memory, as hardware
   /// does, where it would be a fault.

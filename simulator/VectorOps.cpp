@@ -67,8 +67,9 @@ template <typename R, typename A, typename B, typename Function>
 #ifdef __x86_64__
 [[gnu::target_clones("fma", "default")]]
 #endif
-void applyCloned(VectorOp op, const Row rows[3], uint32_t scalar,
-                 unsigned count) {
+void applyCloned(Row result, Row first, Row second, VectorOp op,
+                 uint32_t scalar, unsigned count) {
+  const Row rows[3] = {result, first, second};
   switch (op) {
 #define VECTOR_OP(Name, builtin, sources, forms, R, A, B, rate, value)         \
   case VectorOp::Name: {                                                       \
@@ -84,9 +85,9 @@ void applyCloned(VectorOp op, const Row rows[3], uint32_t scalar,
 
 llvm::ArrayRef<VectorOpInfo> vectorOps() { return kVectorOps; }
 
-void applyVectorOp(VectorOp op, const Row rows[3], uint32_t scalar,
-                   unsigned count) {
-  applyCloned(op, rows, scalar, count);
+void applyVectorOp(Row result, Row first, Row second, VectorOp op,
+                   uint32_t scalar, unsigned count) {
+  applyCloned(result, first, second, op, scalar, count);
 }
 
 } // namespace wafer::sim

@@ -46,10 +46,10 @@ struct Row {
   int step;
 };
 
-/// Applies `op` to `count` elements in order. `rows` are the destination and
-/// the sources; the first is either one of the others or apart from it.
-void applyVectorOp(VectorOp op, const Row rows[3], uint32_t scalar,
-                   unsigned count);
+/// Applies `op` to `count` elements in order. The result is either one of
+/// the sources or apart from it.
+void applyVectorOp(Row result, Row first, Row second, VectorOp op,
+                   uint32_t scalar, unsigned count);
 
 } // namespace wafer::sim
 

@@ -235,7 +235,7 @@ constexpr unsigned kAny = ~0U;
 constexpr Builtin kBuiltins[] = {
     {"as", 2, 2, Builtin::Anywhere, as},
     {"bitcast", 2, 2, Builtin::Anywhere, bitcast},
-    {"ptrcast", 2, 2, Builtin::Anywhere, ptrcast},
+    {"ptrcast", 2, 2, Builtin::AtRunTime, ptrcast},
     {"get_int", 1, 1, Builtin::Anywhere, getInt},
     {"is_arch", 1, 1, Builtin::Anywhere, isArch},
     {"constants", 2, 2, Builtin::Anywhere, constants},

@@ -74,10 +74,12 @@ Value bind(const BuiltinCall &call, TaskBinding::Kind kind, TypeKind idKind) {
 
 Value changeState(const BuiltinCall &call, Opcode opcode) {
   Evaluator &e = call.evaluator;
-  Value id =
-      taskIdOf(e, call.value(0),
-               opcode == Opcode::Activate ? Action::Activate : Action::Unblock,
-               call.node[0]);
+  Value task = call.value(0);
+  if (task.is(TypeKind::Function))
+    call.error(0, "@" + call.node.text + " takes a task's ID, not the task");
+  Value id = taskIdOf(
+      e, task, opcode == Opcode::Activate ? Action::Activate : Action::Unblock,
+      call.node[0]);
   if (!e.isComptime()) {
     e.emit({.opcode = opcode, .a = e.operand(id, call.node)},
            e.costs.instruction, call.node);

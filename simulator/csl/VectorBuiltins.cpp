@@ -69,6 +69,8 @@ Settings readSettings(const BuiltinCall &call, size_t index, bool isDsrLoad) {
         fields.known("ut_id", TypeKind::MicrothreadId).value_or(-1);
   else
     fields.choice("priority", {"high", "medium", "low"});
+  if (settings.microthread == 0 && e.compilation.options.memcpy)
+    e.warn(node, "memcpy uses microthread 0 in transfers");
   if (isDsrLoad) {
     settings.saveAddress = fields.flag("save_address");
   } else if (std::optional<Value> value = fields.find("index")) {
@@ -197,6 +199,9 @@ Value loadToDsr(const BuiltinCall &call) {
   OperandKind kind = operandKindOf(*dsd.type);
   if (!dsr.type->isDsr())
     call.error(0, "expected a DSR, got '" + dsr.type->name + "'");
+  if (dsr.bits % kMostDsrsPerFile == 0 && !dsr.is(TypeKind::DsrSrc0) &&
+      e.compilation.options.memcpy)
+    e.warn(call.node[0], "memcpy uses " + dsr.type->name + " 0 in transfers");
   if (!isVector(kind) || kind == Dsr || kind == Fifo ||
       kind == (dsr.is(TypeKind::DsrDest) ? FabricIn : FabricOut))
     call.error(1, "a '" + dsd.type->name + "' cannot go in a '" +

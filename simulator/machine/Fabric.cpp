@@ -150,6 +150,23 @@ void Machine::remove(Buffer *&buffer, unsigned count) {
   }
 }
 
+/// WSE-2 lets a colour have several `rx`, but only one may deliver at a time.
+static void checkNoCollision(Channel &channel, unsigned from, const Run &run) {
+  unsigned rx = channel.route().rx;
+  if (std::popcount(rx) < 2 || !(rx >> from & 1))
+    return;
+  if (from != channel.lastFrom && run.first <= channel.lastEnd &&
+      run.last >= channel.lastArrival)
+    fault(*channel.pe, run.origin->location,
+          "wavelets of colour " + Twine(int(channel.color)) + " arrive from " +
+              kDirectionNames[from] + " and " +
+              kDirectionNames[channel.lastFrom] + " at once");
+  if (from != channel.lastFrom)
+    channel.lastArrival = run.first;
+  channel.lastEnd = run.last;
+  channel.lastFrom = from;
+}
+
 Time Machine::accept(Channel &channel, unsigned from, const Run &run) {
   unsigned passing = passesStraight(channel, from, run.kind)
                          ? std::min(run.count, channel.onward)
@@ -161,6 +178,7 @@ Time Machine::accept(Channel &channel, unsigned from, const Run &run) {
     fault(*channel.pe, run.origin->location,
           "a wavelet has no route: colour " + Twine(int(channel.color)) +
               " does not receive from " + kDirectionNames[from]);
+  checkNoCollision(channel, from, run);
   append(channel.waiting[from], run, passing);
   schedule(channel);
   return std::max(taken, run.last);

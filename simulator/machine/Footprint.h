@@ -28,6 +28,48 @@ struct Footprint {
   bool operator==(const Footprint &) const = default;
 };
 
+/// Walks an operand row by row.
+class Cursor {
+public:
+  Cursor() = default;
+  /// At element `done` of `memory`, whose first element is at `first`.
+  Cursor(uint8_t *first, const Footprint &memory, uint32_t done)
+      : row{first + (memory.addressOf(done) - memory.address), memory.step},
+        shape(memory.shape), size(memory.size) {
+    if (!shape)
+      return;
+    for (unsigned d = 0; done && d < shape->rank; done /= shape->extents[d++])
+      index[d] = done % shape->extents[d];
+    left = shape->extents[0] - index[0];
+  }
+
+  /// Returns whether that ends a row of a mem4d_dsd.
+  bool advance(unsigned count) {
+    row.first += ptrdiff_t(count) * row.step;
+    if (!shape || (left -= count))
+      return false;
+    left = shape->extents[0];
+    int64_t jump = -shape->steps[0] * left;
+    for (unsigned d = 1; d < shape->rank; ++d) {
+      jump += shape->steps[d];
+      if (++index[d] < shape->extents[d])
+        break;
+      jump -= shape->steps[d] * std::exchange(index[d], 0);
+    }
+    row.first += jump * size;
+    return true;
+  }
+
+  Row row = {};
+  /// The elements that remain in the row.
+  unsigned left = UINT32_MAX;
+
+private:
+  const Shape *shape = nullptr;
+  int32_t size = 0;
+  int32_t index[4] = {};
+};
+
 enum class Overlap : uint8_t {
   None,
   /// The same elements in the same order.

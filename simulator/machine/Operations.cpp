@@ -7,30 +7,22 @@ namespace wafer::sim {
 
 /// Two addresses this far apart lie in banks that cannot be read at once.
 constexpr unsigned kBankPeriod = 16;
+/// Under a shuffle an operation starts up to this much later, which shows a
+/// missing wait that timing would hide.
+constexpr unsigned kMostLateness = 128;
 
 static const Object &bufferOf(const Pe &pe, const Port &fifo) {
   return pe.code->objects[pe.code->fifos[fifo.value].object];
 }
 
-/// The port's next elements; shortens `length` to those that are evenly spaced.
-static Row nextRow(Pe &pe, Port &port, bool isDestination, uint32_t done,
-                   unsigned &length, bool &startsRow) {
-  const Footprint &memory = port.memory;
-  if (port.isMemory()) {
-    if (memory.shape) {
-      unsigned column = done % memory.shape->extents[0];
-      length = std::min(length, memory.shape->extents[0] - column);
-      startsRow |= done && !column;
-    }
-    return {pe.at(memory.addressOf(done)), memory.step};
-  }
-  if (port.kind != OperandKind::Fifo)
-    return {reinterpret_cast<uint8_t *>(&port.value), 0};
+/// The FIFO's next elements; shortens `length` to those before it wraps.
+static Row fifoRow(Pe &pe, const Port &port, bool isDestination,
+                   unsigned &length) {
   const Object &buffer = bufferOf(pe, port);
   const FifoState &fifo = pe.rare().fifos[port.value];
   unsigned offset = (fifo.head + (isDestination ? fifo.size : 0)) % buffer.size;
-  length = std::min(length, (buffer.size - offset) / memory.size);
-  return {pe.at(buffer.address + offset), memory.size};
+  length = std::min(length, (buffer.size - offset) / port.memory.size);
+  return {pe.at(buffer.address + offset), port.memory.size};
 }
 
 static void advanceFifo(Pe &pe, const Port &port, bool isDestination,
@@ -59,32 +51,48 @@ Time Machine::compute(Operation &operation, unsigned count,
   bool mayConflict =
       site.op == VectorOp::Fmacs && ports[1].isMemory() && ports[2].isMemory();
 
+  Cursor cursors[3];
+  bool hasFifo = false;
+  for (auto [cursor, port, words] : llvm::zip(cursors, ports, wavelets)) {
+    hasFifo |= port.kind == OperandKind::Fifo;
+    if (port.isMemory())
+      cursor = Cursor(pe.at(port.memory.address), port.memory, operation.done);
+    else if (words)
+      cursor.row = {reinterpret_cast<uint8_t *>(const_cast<uint32_t *>(words)),
+                    sizeof(uint32_t)};
+    else
+      cursor.row = {reinterpret_cast<uint8_t *>(&port.value), 0};
+  }
+
   pe.elementOps += count;
+  uint32_t end = operation.done + count;
   uint64_t eighths = 0;
-  for (unsigned offset = 0, length; offset < count; offset += length) {
-    length = count - offset;
-    bool startsRow = false;
-    Row rows[3];
-    for (unsigned i = 0; i < 3; ++i)
-      rows[i] = wavelets[i]
-                    ? Row{reinterpret_cast<uint8_t *>(
-                              const_cast<uint32_t *>(wavelets[i] + offset)),
-                          sizeof(uint32_t)}
-                    : nextRow(pe, ports[i], i == 0, operation.done, length,
-                              startsRow);
+  while (operation.done < end) {
+    unsigned length = std::min({end - operation.done, cursors[0].left,
+                                cursors[1].left, cursors[2].left});
+    for (unsigned i = 0; hasFifo && i < 3; ++i)
+      if (ports[i].kind == OperandKind::Fifo)
+        cursors[i].row = fifoRow(pe, ports[i], i == 0, length);
     if (!length)
       fault(pe, site.location, "a FIFO is used with elements of two sizes");
-    applyVectorOp(site.op, rows, operation.scalar, length);
+    const Row &first = cursors[1].row, &second = cursors[2].row;
+    applyVectorOp(cursors[0].row, first, second, site.op, operation.scalar,
+                  length);
+    unsigned rate = operation.rate;
+    if (mayConflict && (first.first - second.first) % kBankPeriod == 0 &&
+        first.step == second.step && length > 1)
+      rate = std::max(rate, costs.bankConflict);
     operation.done += length;
-    for (unsigned i = 0; i < 3; ++i)
+    for (unsigned i = 0; hasFifo && i < 3; ++i)
       if (ports[i].kind == OperandKind::Fifo)
         advanceFifo(pe, ports[i], i == 0, length);
+    bool changesRow = false;
+    for (Cursor &cursor : cursors)
+      changesRow |= cursor.advance(length);
+    changesRow &= !operation.isFinished();
 
-    unsigned rate = operation.rate;
-    if (mayConflict && (rows[1].first - rows[2].first) % kBankPeriod == 0 &&
-        rows[1].step == rows[2].step && length > 1)
-      rate = std::max(rate, costs.bankConflict);
-    eighths += uint64_t(length) * rate + startsRow * costs.rowChange * kEighths;
+    eighths +=
+        uint64_t(length) * rate + changesRow * costs.rowChange * kEighths;
   }
   return llvm::divideCeil(eighths, kEighths);
 }
@@ -152,6 +160,8 @@ bool Machine::startOperation(Pe &pe, const VectorSite &site,
 
   Operation &operation = *operations.take() = prepared;
   operation.readyAt = pe.clock;
+  if (options.shuffleSeed)
+    operation.readyAt += shuffler() % kMostLateness;
   pe.operations[slot] = &operation;
   pe.inFlight |= 1 << slot;
   for (const Port &port : operation.ports) {
@@ -310,6 +320,7 @@ void Machine::finish(Operation &operation) {
              {&unused, 1, WaveletKind::Advance, time, time, operation.site});
     }
   }
+
   wake(*operation.pe, operation.readyAt);
 }
 

@@ -85,6 +85,9 @@ struct Channel {
   unsigned onward = 0;
   /// When the next wavelet may leave.
   Time clock = 0;
+  /// With several `rx`: the one that delivered last, and from when until when.
+  Time lastArrival = 0, lastEnd = -1;
+  uint8_t lastFrom = kDirections;
   /// By the direction that they came from; null when empty. That of the ramp
   /// is the output queue.
   Buffer *waiting[kDirections] = {};

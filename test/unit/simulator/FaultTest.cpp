@@ -140,6 +140,41 @@ TEST(Faults, Wse2LocalTaskOnAColourThatIsReceived) {
                      "data arrives on colour 0"));
 }
 
+TEST(Faults, Wse2ReceivesFromOneDirectionAtATime) {
+  auto merging = [](const std::string &delay) {
+    return Sketch{R"(var a: [40]f32; var idle: u16;
+        fn main() void {
+          if (x == 1) { @fmovs(over(&a), input(0, 40)); result(a[0]); result(a[39]); return; }
+          for (@range(u16, x * )" +
+                      delay + R"()) |_| idle += 1;
+          $@fmovs(output(0, 20), @as(f32, x));
+        })",
+                  "route(0, 0, RAMP, EAST); route(1, 0, .{ WEST, EAST }, "
+                  "RAMP); route(2, 0, RAMP, WEST);",
+                  3, Arch::WSE2};
+  };
+  EXPECT_THAT(results(merging("50")), ElementsAre(0, 2));
+  EXPECT_TRUE(faults(merging("0"), "at once"));
+}
+
+TEST(Faults, ShuffleShowsAWaitThatTimingHides) {
+  Sketch sketch{R"(var a: [1]f32; var b: [20]f32;
+      fn main() void {
+        if (x == 1) return;
+        @fmovs(output(0, 1), over(&a), .{ .async = true });
+        @fmuls(over(&b), over(&b), 2.0);
+        a[0] $= 1.0;
+      })",
+                kEastward, 2};
+  run(sketch);
+  int caught = 0;
+  for (uint64_t seed = 0; seed < 8; ++seed) {
+    sketch.load.shuffleSeed = seed;
+    caught += bool(faults(sketch, "race on 'a'"));
+  }
+  EXPECT_GT(caught, 0);
+}
+
 TEST(Faults, MissingUnblock) {
   EXPECT_TRUE(
       faults({.pe = "fn main() void { if (x == 0) done(); }", .width = 2},

@@ -122,6 +122,7 @@ TEST(Rejects, Comptime) {
         "belongs in a tile's top-level comptime block"},
        {"$@set_rectangle(1, 1);", "belongs in the layout block"}});
   inComptime({{"i $= 1;", "cannot be assigned to at comptime"},
+              {"_ = $@ptrcast(*u32, &v);", "cannot be evaluated at comptime"},
               {"$@fmovs(d, d);", "cannot be evaluated at comptime"}});
   EXPECT_TRUE(isRejected({"fn f() u16 { return f(); } const n = f(); fn main() "
                           "void { result(n); }"},
@@ -180,6 +181,9 @@ TEST(Rejects, Operations) {
           {"$@fmovs(d, d, .{ .async = true });", "needs a fabric operand"},
           {"@fmovs(d, input(0, 1), $.{ .unblock = t0 });",
            "only an operation with '.async = true'"},
+          {"@fmovs(d, input(0, 1), $.{ .async = true, .on_control = .{ "
+           ".unblock = t0 }, .index = v });",
+           "16-bit integer"},
           {"@fmacs(d, d, d, $d);", "expected type 'f32', got 'mem1d_dsd'"},
           {"$@fmacs(d, v, d, v);", "does not take these kinds of operand"},
           {"$@sub16(d, u, d);", "does not take these kinds of operand"},
@@ -188,6 +192,14 @@ TEST(Rejects, Operations) {
           {"@fadds(d, $fifo, d);", "cannot be the first of two sources"},
           {"@map(@import_module(\"<math>\").abs_f32, $fifo, d);",
            "cannot take a FIFO"}});
+}
+
+TEST(Rejects, TwoActionsAtOneEnd) {
+  expectRejected("comptime { @bind_local_task(local, t0); } fn main() void {",
+                 "}",
+                 {{"@fmovs(d, input(0, 1), $.{ .async = true, .activate = t0, "
+                   ".unblock = t0 });",
+                   "not both"}});
 }
 
 TEST(Rejects, TaskIds) {
@@ -215,6 +227,7 @@ TEST(Rejects, TaskIds) {
        {"@bind_data_task($local, data_id(0));", "takes a wavelet's 32 bits"},
        {"@bind_local_task($main, t0);", "expected a task"},
        {"$@activate(t0);", "no local task is bound to ID 8"},
+       {"@activate($local);", "takes a task's ID"},
        {"@activate($data_id(0));", "cannot be activated"}});
 }
 
