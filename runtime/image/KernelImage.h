@@ -1,0 +1,62 @@
+// What the compiler embeds in the host code for each annotated statement.
+
+#ifndef WAFER_RUNTIME_IMAGE_KERNELIMAGE_H
+#define WAFER_RUNTIME_IMAGE_KERNELIMAGE_H
+
+#include "runtime/image/HostProgram.h"
+#include "llvm/Support/Error.h"
+#include <map>
+#include <string>
+
+namespace wafer {
+
+struct KernelImage {
+  static constexpr int formatVersion = 1;
+
+  /// Something that the compiler took for granted, for the launch to check.
+  struct Assumption {
+    HostId holds;
+    std::string otherwise;
+
+    auto members() { return std::tie(holds, otherwise); }
+  };
+
+  /// A scalar or pointer that the statement assigns.
+  struct Output {
+    std::string name;
+    /// The Load of its value before the statement.
+    HostId before;
+    HostId after;
+
+    auto members() { return std::tie(name, before, after); }
+  };
+
+  std::string name;
+  /// "file:line", for messages.
+  std::string location;
+  /// The lowering's options, as the plugin's flags spell them.
+  std::map<std::string, std::string> options;
+  HostProgram program;
+  unsigned roots = 0;
+  /// The value of each argument of the function in `bytecode`.
+  std::vector<HostId> arguments;
+  /// The positions of those that are sizes, and of those that are pointers.
+  std::vector<unsigned> shape, pointers;
+  std::vector<Assumption> assumptions;
+  std::vector<Output> outputs;
+  /// The imported statement, as MLIR bytecode.
+  std::string bytecode;
+
+  auto members() {
+    return std::tie(name, location, options, program, roots, arguments, shape,
+                    pointers, assumptions, outputs, bytecode);
+  }
+
+  /// Printable ASCII, so that it can stand in a string literal.
+  std::string serialise() const;
+  static llvm::Expected<KernelImage> parse(llvm::StringRef text);
+};
+
+} // namespace wafer
+
+#endif

@@ -1,0 +1,15 @@
+# What the compiler embeds and the launch reads; each brings its own LLVM.
+add_library(wafer_image OBJECT
+  ../image/Arithmetic.cpp
+  ../image/HostProgram.cpp
+  ../image/KernelImage.cpp)
+
+target_sources(wafer_runtime PRIVATE
+  Entry.cpp
+  HostMemory.cpp
+  KernelCache.cpp
+  Launch.cpp)
+target_link_libraries(wafer_runtime PRIVATE wafer_image ${CMAKE_DL_LIBS})
+
+configure_file(../include/wafer/launch.h
+  "${PROJECT_BINARY_DIR}/include/wafer/launch.h" COPYONLY)

@@ -1,0 +1,109 @@
+#include "runtime/launch/HostMemory.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SmallVector.h"
+#include "llvm/Support/MathExtras.h"
+#include <numeric>
+
+namespace wafer {
+
+Word locate(const HostView &view, Word base, llvm::ArrayRef<int64_t> index,
+            std::vector<Run> &reads) {
+  Word address = base;
+  for (auto [level, step] : llvm::enumerate(view.steps)) {
+    if (level > 0) {
+      reads.push_back(
+          {.address = address, .bytes = sizeof(void *), .name = view.name});
+      address = readScalar(reads.back().at(0), ScalarType::I64);
+    }
+    if (isNull(address))
+      return 0;
+    address += step.offset;
+    for (auto [stride, position] : llvm::zip(step.strides, index))
+      address += stride * position;
+  }
+  return address;
+}
+
+/// The parts of one row that the footprint covers.
+static llvm::SmallVector<Span> coveredSpans(const Binding::Field &field,
+                                            llvm::ArrayRef<int64_t> row) {
+  llvm::SmallVector<Span> spans, merged;
+  for (const std::vector<Span> &box : field.footprint)
+    if (llvm::equal(llvm::drop_end(box), row, [](Span span, int64_t index) {
+          return span.begin <= index && index < span.end;
+        }))
+      spans.push_back(box.back());
+  llvm::sort(spans);
+  for (Span span : spans) {
+    if (merged.empty() || span.begin > merged.back().end)
+      merged.push_back(span);
+    merged.back().end = std::max(merged.back().end, span.end);
+  }
+  return merged;
+}
+
+std::vector<Run> runsOf(const Binding::Field &field, Word base,
+                        std::vector<Run> &reads) {
+  const HostView &view = field.view;
+  bool isScattered =
+      llvm::any_of(llvm::drop_end(view.steps), [](const HostView::Step &step) {
+        return step.strides.back() != 0;
+      });
+  Span last = field.bounds.back();
+  int64_t rows = 1;
+  for (Span span : llvm::drop_end(field.bounds))
+    rows *= span.size();
+
+  std::vector<Run> runs;
+  llvm::SmallVector<int64_t, 3> index(field.bounds.size());
+  for (int64_t row = 0; row < rows; ++row) {
+    int64_t rest = row;
+    for (size_t axis = index.size() - 1; axis-- > 0;
+         rest /= field.bounds[axis].size())
+      index[axis] = field.bounds[axis].begin + rest % field.bounds[axis].size();
+    for (Span span : coveredSpans(field, llvm::ArrayRef(index).drop_back())) {
+      int64_t count = isScattered ? 1 : span.size();
+      for (index.back() = span.begin; index.back() < span.end;
+           index.back() += count)
+        runs.push_back({locate(view, base, index, reads), count,
+                        count > 1 ? view.steps.back().strides.back() : 0,
+                        bytesOf(view.type), field.written, view.name,
+                        row * last.size() + index.back() - last.begin});
+    }
+  }
+  return runs;
+}
+
+/// For runs whose extents overlap: whether they do more than interleave, as the
+/// members of an array of structures do.
+static bool mayShare(const Run &a, const Run &b) {
+  int64_t period = std::gcd(a.stride, b.stride);
+  if (period == 0)
+    return true;
+  int64_t gap = llvm::mod(b.address - a.address, period);
+  return gap < a.bytes || period - gap < b.bytes;
+}
+
+std::optional<std::pair<Run, Run>> findOverlap(std::vector<Run> runs) {
+  llvm::sort(runs,
+             [](const Run &a, const Run &b) { return a.address < b.address; });
+  // Those that have not ended yet; runs that are only read never meet.
+  std::vector<const Run *> open[2];
+  for (const Run &run : runs) {
+    for (bool written : {true, false}) {
+      if (!written && !run.written)
+        continue;
+      llvm::erase_if(open[written], [&](const Run *other) {
+        return other->end() <= run.address;
+      });
+      for (const Run *other : open[written])
+        if (mayShare(*other, run))
+          return written ? std::pair(*other, run) : std::pair(run, *other);
+    }
+    open[run.written].push_back(&run);
+  }
+  return std::nullopt;
+}
+
+} // namespace wafer

@@ -1,0 +1,113 @@
+#include "runtime/launch/KernelCache.h"
+
+#include "runtime/image/Archive.h"
+#include "llvm/ADT/StringMap.h"
+#include "llvm/Support/FormatVariadic.h"
+#include <dlfcn.h>
+
+using namespace llvm;
+
+namespace wafer {
+namespace {
+
+struct Registry {
+  std::mutex mutex;
+  StringMap<CachedKernel> kernels;
+};
+
+/// Never destroyed, since other threads may still launch while one exits.
+Registry &registry() {
+  static Registry &shared = *new Registry;
+  return shared;
+}
+
+/// The compiler's library lies beside this one.
+Expected<decltype(&wafer_specialise)> loadCompiler() {
+  Dl_info self;
+  std::string path = dladdr(reinterpret_cast<void *>(&loadCompiler), &self)
+                         ? self.dli_fname
+                         : "";
+  path = path.substr(0, path.rfind('/') + 1) + "libwafer_lowering.so";
+  void *library = dlopen(path.c_str(), RTLD_LAZY | RTLD_LOCAL);
+  if (void *entry = library ? dlsym(library, "wafer_specialise") : nullptr)
+    return reinterpret_cast<decltype(&wafer_specialise)>(entry);
+  return createStringError(Twine("cannot load the kernel compiler: ") +
+                           dlerror());
+}
+
+Expected<Specialisation> specialise(SpecialisationRequest request) {
+  auto entry = loadCompiler();
+  if (!entry)
+    return entry.takeError();
+  std::string question = ArchiveWriter::write(std::move(request));
+  Specialisation answer;
+  auto receive = [](void *context, const char *bytes, size_t size) {
+    *static_cast<Specialisation *>(context) =
+        ArchiveReader::read<Specialisation>({bytes, size});
+  };
+  if (!(*entry)(SpecialisationRequest::version, question.data(),
+                question.size(), receive, &answer))
+    return createStringError(
+        "libwafer_rt.so and libwafer_lowering.so are of different releases");
+  return answer;
+}
+
+} // namespace
+
+void CachedKernel::closeAll() {
+  std::scoped_lock lock(registry().mutex);
+  for (auto &entry : registry().kernels)
+    if (std::unique_lock idle(entry.second.mutex, std::try_to_lock); idle)
+      entry.second.instances.clear();
+}
+
+Expected<CachedKernel &> CachedKernel::find(StringRef image) {
+  std::scoped_lock lock(registry().mutex);
+  StringMap<CachedKernel> &kernels = registry().kernels;
+  if (auto found = kernels.find(image); found != kernels.end())
+    return found->second;
+  Expected<KernelImage> parsed = KernelImage::parse(image);
+  if (!parsed)
+    return parsed.takeError();
+  if (kernels.empty())
+    std::atexit(closeAll);
+  return kernels.try_emplace(image, std::move(*parsed)).first->second;
+}
+
+Expected<std::shared_ptr<Instance>>
+CachedKernel::instanceFor(const std::vector<Word> &arguments,
+                          const Settings &settings) {
+  SpecialisationRequest request{"", image.options, arguments};
+  for (auto [name, pair] : {std::pair("fabric", settings.fabric),
+                            std::pair("block", settings.block)})
+    if (pair)
+      request.options[name] = formatv("{0}x{1}", pair->x, pair->y);
+  if (!settings.systemAddress.empty())
+    request.options["whole-wafer"];
+  // A program may change the variables between launches.
+  std::string key = ArchiveWriter::write(request) +
+                    ArchiveWriter::write(std::vector<std::string>{
+                        nameOf(settings.backend), settings.systemAddress,
+                        settings.emitDirectory, settings.kernelDirectory,
+                        settings.statsFile, settings.traceFile});
+
+  std::scoped_lock lock(mutex);
+  auto found =
+      find_if(instances, [&](const auto &entry) { return entry.first == key; });
+  if (found != instances.end()) {
+    std::rotate(found, found + 1, instances.end());
+    return instances.back().second;
+  }
+  request.bytecode = image.bytecode;
+  Expected<Specialisation> answer = specialise(std::move(request));
+  if (!answer)
+    return answer.takeError();
+  if (instances.size() == mostInstances)
+    instances.erase(instances.begin());
+  auto instance = std::make_shared<Instance>();
+  instance->specialisation = std::move(*answer);
+  instances.emplace_back(std::move(key), instance);
+  return instance;
+}
+
+} // namespace wafer

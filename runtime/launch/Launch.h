@@ -1,0 +1,62 @@
+// One run of an annotated statement. Nothing of the user's changes before
+// `commit`, so a launch that fails or is refused loses nothing.
+
+#ifndef WAFER_RUNTIME_LAUNCH_LAUNCH_H
+#define WAFER_RUNTIME_LAUNCH_LAUNCH_H
+
+#include "runtime/launch/HostMemory.h"
+#include "runtime/launch/KernelCache.h"
+
+namespace wafer {
+
+class Launch {
+public:
+  Launch(CachedKernel &kernel, std::vector<Word> roots, Settings settings)
+      : kernel(kernel), image(kernel.image), roots(std::move(roots)),
+        settings(std::move(settings)) {}
+
+  /// Evaluates the invariants, finds the CSL and checks the arrays. Gives the
+  /// reason if the statement cannot go to the wafer, and else an empty string.
+  llvm::Expected<std::string> prepare();
+  /// False if the statement touches no array at these sizes.
+  bool hasWork() const { return !fields.empty(); }
+  llvm::Error run();
+  /// Stores the cells and variables whose values have changed.
+  void commit() const;
+  /// After the statement has run on the host instead of `commit`.
+  llvm::Error compareWithHost() const;
+
+private:
+  class Evaluator;
+
+  struct Field {
+    const Binding::Field &binding;
+    std::vector<Run> runs;
+    /// Dense over the bounds; zero outside the footprint.
+    std::vector<uint32_t> before, after;
+  };
+
+  struct Variable {
+    const KernelImage::Output &output;
+    Word address, before, after = 0;
+    ScalarType type;
+  };
+
+  std::vector<Word> shapeArguments() const;
+  std::string bindMemory(std::vector<Run> touched);
+  llvm::Expected<std::vector<uint32_t>> runOnWafer(Connection &connection);
+
+  CachedKernel &kernel;
+  const KernelImage &image;
+  std::vector<Word> roots;
+  Settings settings;
+  std::vector<Word> arguments;
+  std::shared_ptr<Instance> instance;
+  std::vector<Field> fields;
+  std::vector<uint32_t> scalars;
+  std::vector<Variable> variables;
+};
+
+} // namespace wafer
+
+#endif
