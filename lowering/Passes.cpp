@@ -1,5 +1,6 @@
 #include "lowering/Passes.h"
 #include "lowering/Pipeline.h"
+#include "lowering/Raise/Raise.h"
 
 namespace wafer {
 #define GEN_PASS_REGISTRATION
@@ -9,4 +10,5 @@ namespace wafer {
 void wafer::registerPasses() {
   registerLoweringPasses();
   registerPipeline();
+  registerRaisePass();
 }

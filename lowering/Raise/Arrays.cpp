@@ -1,0 +1,386 @@
+// Recovers the dimensions of arrays from the strides of their accesses, however
+// the subscripts were spelled.
+
+#include "lowering/Raise/Arrays.h"
+
+#include "lowering/Raise/ImportedForm.h"
+#include "llvm/ADT/IntEqClasses.h"
+
+using namespace llvm;
+
+namespace wafer::raising {
+namespace {
+
+bool isCounter(const Term *term) { return term->kind == Term::Kind::Counter; }
+
+/// Whether something other than the counters over cells moves the access.
+bool movesInTime(const Access *access) {
+  return any_of(access->offsets, [](const Term *offset) {
+    return any_of(offset->linear.atoms,
+                  [](auto entry) { return !isCounter(entry.first); });
+  });
+}
+
+bool movesInSpace(const Access *access) {
+  return any_of(access->offsets,
+                [](const Term *offset) { return offset->onCounters; });
+}
+
+SmallVector<const Term *> countersIn(const Access *access) {
+  SmallVector<const Term *> counters;
+  for (const Term *offset : access->offsets)
+    append_range(counters, findTerms(offset, isCounter));
+  return counters;
+}
+
+Failure refuseSubscript(const Program &program, const Access *access,
+                        const Twine &cause) {
+  return refuse(
+      access->location,
+      "the subscript of " + program.quote(access->pointer) + " " + cause +
+          ", so the element is at no fixed offset from the cell; a stencil's "
+          "subscripts are a loop counter plus a constant",
+      countersIn(access));
+}
+
+/// The counters that move one offset, with their strides. One that has a single
+/// value gives way where it would be a problem.
+Linear movingPart(const Term *offset) {
+  Linear result{offset->linear.constant};
+  for (auto [counter, stride] : offset->linear.atoms) {
+    bool clashes = any_of(offset->linear.atoms, [&](auto other) {
+      return other.first != counter && std::abs(other.second) == stride;
+    });
+    if (counter->extent() == 1 && (stride < 0 || clashes))
+      result.constant += stride * counter->range.low;
+    else
+      result.atoms.emplace_back(counter, stride);
+  }
+  return result;
+}
+
+class GridBuilder {
+public:
+  GridBuilder(const Program &program, Hints &hints)
+      : program(program), hints(hints) {}
+
+  /// The accesses have one type, and go through as many pointers.
+  Outcome addGrids(const std::set<unsigned> &arguments,
+                   ArrayRef<Access *> accesses);
+
+  std::vector<Grid> grids;
+
+private:
+  Outcome findDimensions(Grid &grid, ArrayRef<Access *> accesses);
+  Outcome divideBy(Grid &grid, unsigned dimension);
+  void addClusters(const Grid &grid);
+
+  const Program &program;
+  Hints &hints;
+};
+
+Outcome GridBuilder::findDimensions(Grid &grid, ArrayRef<Access *> accesses) {
+  for (Access *access : accesses)
+    for (auto [level, offset] : enumerate(access->offsets))
+      for (auto [counter, stride] : movingPart(offset).atoms) {
+        if (stride < 0)
+          return refuseSubscript(program, access,
+                                 "falls as '" + counter->name + "' rises");
+        if (Dimension dimension{unsigned(level), stride};
+            !is_contained(grid.dimensions, dimension))
+          grid.dimensions.push_back(dimension);
+      }
+  sort(grid.dimensions, [](Dimension a, Dimension b) {
+    return std::pair(a.level, -a.stride) < std::pair(b.level, -b.stride);
+  });
+
+  for (Access *access : accesses) {
+    Subscripted &entry = grid.accesses.emplace_back(Subscripted{access});
+    entry.coordinates.resize(grid.dimensions.size());
+    for (auto [level, offset] : enumerate(access->offsets)) {
+      Linear moving = movingPart(offset);
+      entry.rest.push_back(moving.constant);
+      for (auto [counter, stride] : moving.atoms) {
+        size_t dimension =
+            find(grid.dimensions, Dimension{unsigned(level), stride}) -
+            grid.dimensions.begin();
+        const Term *other =
+            std::exchange(entry.coordinates[dimension].counter, counter);
+        if (other) {
+          Failure failure = refuseSubscript(
+              program, access,
+              "adds up '" + other->name + "' and '" + counter->name + "'");
+          failure.dependsOnSizes = true;
+          return failure;
+        }
+      }
+    }
+  }
+  if (grid.dimensions.size() <= 3)
+    return std::nullopt;
+  Access *deepest = *max_element(accesses, [](Access *a, Access *b) {
+    return countersIn(a).size() < countersIn(b).size();
+  });
+  return refuseSizes(
+      deepest->location,
+      program.quote(deepest->pointer) +
+          " is indexed along more than three axes, or with strides that do not "
+          "agree; the wafer takes grids of one to three dimensions",
+      countersIn(deepest));
+}
+
+/// Moves whole strides from each access's `rest` to its coordinate. All that
+/// lies within one stride must fit one window of that width, or else two
+/// coordinates could name the same cell.
+Outcome GridBuilder::divideBy(Grid &grid, unsigned dimension) {
+  auto [level, stride] = grid.dimensions[dimension];
+  bool isLast = level + 1 == grid.accesses[0].rest.size();
+  SmallVector<Span> reach;
+  for (const Subscripted &entry : grid.accesses) {
+    Span bytes{entry.rest[level],
+               entry.rest[level] + (isLast ? bytesOf(entry.access->type)
+                                           : int64_t(sizeof(void *)))};
+    for (auto [inner, coordinate] :
+         drop_begin(zip(grid.dimensions, entry.coordinates), dimension + 1)) {
+      const Term *counter = coordinate.counter;
+      if (inner.level != level || !counter)
+        continue;
+      bytes.begin += inner.stride * counter->range.low;
+      bytes.end += inner.stride * counter->range.high;
+      // A flat loop over an array that has rows elsewhere.
+      if (inner.stride * counter->extent() > stride &&
+          stride % inner.stride == 0 &&
+          none_of(ArrayRef(entry.coordinates).take_front(dimension + 1),
+                  [](Coordinate outer) { return outer.counter; }))
+        hints.pitches[counter->owner].insert(stride / inner.stride *
+                                             counter->word);
+    }
+    reach.push_back(bytes);
+  }
+
+  auto width = [&](int64_t origin) {
+    int64_t end = 0;
+    for (Span bytes : reach)
+      end = std::max(end, mod(bytes.begin - origin, stride) + bytes.size());
+    return end;
+  };
+  int64_t origin = 0;
+  if (width(origin) > stride) {
+    std::set<int64_t> starts;
+    for (Span bytes : reach)
+      starts.insert(mod(bytes.begin + stride / 2, stride) - stride / 2);
+    origin = *min_element(
+        starts, [&](int64_t a, int64_t b) { return width(a) < width(b); });
+  }
+  bool fits = width(origin) <= stride;
+  if (!fits && grid.isWritten()) {
+    size_t widest =
+        max_element(reach, [](Span a, Span b) { return a.size() < b.size(); }) -
+        reach.begin();
+    const Access *access = grid.accesses[widest].access;
+    return refuseSizes(
+        access->location,
+        "the accesses to " + program.quote(access->pointer) +
+            " run past the end of a row into the next; check the loop's bounds "
+            "against the length of a row",
+        countersIn(access));
+  }
+
+  int64_t reference = reach[0].begin;
+  for (auto [entry, bytes] : zip(grid.accesses, reach)) {
+    // Cells that are only read may have two names, so the nearest will do.
+    int64_t whole =
+        fits ? divideFloorSigned(bytes.begin - origin, stride)
+             : divideFloorSigned(reference, stride) +
+                   divideFloorSigned(bytes.begin - reference + stride / 2,
+                                     stride);
+    entry.coordinates[dimension].offset = whole;
+    entry.rest[level] -= whole * stride;
+  }
+  return std::nullopt;
+}
+
+/// Parts of one array that lie far apart, as `k[0]` and `k[1]` do, are fields
+/// of their own.
+void GridBuilder::addClusters(const Grid &grid) {
+  constexpr int64_t nearby = 4;
+  auto slowest = [&](size_t index) {
+    return grid.accesses[index].coordinates[0];
+  };
+  auto gap = [&](size_t a, size_t b) {
+    Span x = slowest(a).span(), y = slowest(b).span();
+    return std::max(x.begin - y.end, y.begin - x.end);
+  };
+  size_t count = grid.accesses.size();
+  IntEqClasses clusters(count);
+  for (size_t a = 0; a < count; ++a) {
+    std::optional<size_t> nearest;
+    for (size_t b = 0; b < count; ++b) {
+      if (gap(a, b) < 0 ||
+          (slowest(a).counter && slowest(b).counter &&
+           std::abs(slowest(a).offset - slowest(b).offset) <= nearby))
+        clusters.join(a, b);
+      if (slowest(b).counter && (!nearest || gap(a, b) < gap(a, *nearest)))
+        nearest = b;
+    }
+    clusters.join(a, nearest.value_or(0));
+  }
+  clusters.compress();
+  size_t first = grids.size();
+  grids.resize(first + clusters.getNumClasses(),
+               Grid{grid.arguments, grid.dimensions});
+  for (auto [index, entry] : enumerate(grid.accesses))
+    grids[first + clusters[index]].accesses.push_back(entry);
+}
+
+Outcome GridBuilder::addGrids(const std::set<unsigned> &arguments,
+                              ArrayRef<Access *> accesses) {
+  Grid grid{arguments};
+  if (Outcome failure = findDimensions(grid, accesses))
+    return failure;
+  for (unsigned dimension = 0; dimension < grid.dimensions.size(); ++dimension)
+    if (Outcome failure = divideBy(grid, dimension))
+      return failure;
+  // The members of an array of structures differ in what is left.
+  MapVector<SmallVector<int64_t, 2>, Grid,
+            std::map<SmallVector<int64_t, 2>, unsigned>>
+      members;
+  for (const Subscripted &entry : grid.accesses)
+    members.try_emplace(entry.rest, Grid{arguments, grid.dimensions})
+        .first->second.accesses.push_back(entry);
+  for (const auto &[rest, member] : members) {
+    if (member.dimensions.empty())
+      grids.push_back(member);
+    else
+      addClusters(member);
+  }
+  return std::nullopt;
+}
+
+Outcome checkAccess(const Program &program, const Access *access) {
+  if (access->type == ScalarType::I64)
+    return refuse(
+        access->location,
+        program.quote(access->pointer) +
+            " holds 64-bit integers, which the wafer does not have; use int");
+  if (movesInSpace(access))
+    for (const Term *offset : access->offsets)
+      for (auto [atom, coefficient] : offset->linear.atoms) {
+        if (isCounter(atom))
+          continue;
+        if (atom->onData)
+          return refuseSubscript(program, access,
+                                 "is itself read from an array");
+        Failure failure = refuseSubscript(
+            program, access,
+            atom->onCounters ? "is not linear in the loop counters"
+                             : "changes from step to step");
+        // `(i + 1) % n` is fine for the right n.
+        failure.dependsOnSizes =
+            atom->is(Opcode::Rem) || atom->is(Opcode::RemUnsigned);
+        return failure;
+      }
+
+  // Only what runs for certain is out of bounds for certain.
+  std::set<unsigned> arguments = argumentsOf(access->pointer);
+  if (arguments.empty())
+    return refuse(access->location, "the wafer cannot follow this pointer; "
+                                    "assign it before the annotated statement");
+  if (access->guard->constant() != 1 || movesInTime(access))
+    return std::nullopt;
+  auto extent = mlir::func::FuncOp(program.function)
+                    .getArgAttrOfType<mlir::IntegerAttr>(
+                        *arguments.begin(), imported::extentAttribute);
+  if (arguments.size() == 1 && extent &&
+      !Range{0, extent.getInt() - 1}.contains(access->offsets[0]->range))
+    return refuseSizes(
+        access->location,
+        "this access lies outside " + program.quote(access->pointer) +
+            " for some values of the loop counters; check the loop's bounds");
+  return std::nullopt;
+}
+
+void makeElement(Program &program, Access *access, unsigned argument) {
+  HostView view{.type = access->type};
+  for (const Term *offset : access->offsets)
+    view.steps.push_back({offset->word});
+  auto same = find_if(program.arrays, [&](const Array &array) {
+    return array.kind == Array::Kind::Element &&
+           array.arguments.contains(argument) && array.view.type == view.type &&
+           llvm::equal(array.view.steps, view.steps,
+                       [](const auto &a, const auto &b) {
+                         return a.offset == b.offset;
+                       });
+  });
+  access->array = same != program.arrays.end()
+                      ? &*same
+                      : &program.arrays.emplace_back(
+                            Array{Array::Kind::Element, {argument}, view});
+}
+
+} // namespace
+
+Outcome recoverArrays(Program &program, Hints &hints) {
+  IntEqClasses families(program.function.getNumArguments());
+  for (const Access *access : program.accesses) {
+    if (Outcome failure = checkAccess(program, access))
+      return failure;
+    std::set<unsigned> arguments = argumentsOf(access->pointer);
+    for (unsigned argument : arguments)
+      families.join(*arguments.begin(), argument);
+  }
+  auto familyOf = [&](const Access *access) {
+    return families.findLeader(*argumentsOf(access->pointer).begin());
+  };
+
+  // A pointer at a fixed place, such as a member, leads to an array of its own.
+  std::set<std::tuple<unsigned, size_t, size_t>> rowTables;
+  for (const Access *access : program.accesses)
+    for (auto [level, offset] : enumerate(access->offsets))
+      if (!offset->constant())
+        rowTables.insert({familyOf(access), access->offsets.size(), level});
+  using Key = std::tuple<unsigned, ScalarType, std::vector<int64_t>>;
+  MapVector<Key, SmallVector<Access *>, std::map<Key, unsigned>> groups;
+  for (Access *access : program.accesses) {
+    std::vector<int64_t> path;
+    for (auto [level, offset] : enumerate(drop_end(access->offsets)))
+      path.push_back(
+          rowTables.contains({familyOf(access), access->offsets.size(), level})
+              ? 0
+              : offset->word);
+    groups[{familyOf(access), access->type, path}].push_back(access);
+  }
+
+  GridBuilder builder(program, hints);
+  for (auto &[key, accesses] : groups) {
+    std::set<unsigned> arguments;
+    for (const Access *access : accesses)
+      arguments.merge(argumentsOf(access->pointer));
+    if (arguments.size() == 1 && none_of(accesses, [](const Access *access) {
+          return access->isWrite;
+        })) {
+      erase_if(accesses, [&](Access *access) {
+        if (all_of(access->offsets, [](const Term *offset) {
+              return offset->constant().has_value();
+            }))
+          makeElement(program, access, *arguments.begin());
+        return access->array;
+      });
+      if (accesses.empty())
+        continue;
+    }
+    Outcome failure;
+    if (none_of(accesses, movesInSpace))
+      failure = makeTable(program, arguments, accesses);
+    else if (auto *moving = find_if(accesses, movesInTime);
+             moving != accesses.end())
+      failure = refuseSubscript(program, *moving, "changes from step to step");
+    else
+      failure = builder.addGrids(arguments, accesses);
+    if (failure)
+      return failure;
+  }
+  return assignAxes(program, builder.grids);
+}
+
+} // namespace wafer::raising

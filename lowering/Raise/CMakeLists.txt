@@ -1,0 +1,17 @@
+wafer_lowering_sources(
+  Arrays.cpp
+  Axes.cpp
+  Dependences.cpp
+  Emit.cpp
+  EmitScalars.cpp
+  EmitSweeps.cpp
+  Evaluate.cpp
+  ImportedForm.cpp
+  Program.cpp
+  Raise.cpp
+  Reductions.cpp
+  Roles.cpp
+  Steps.cpp
+  Sweeps.cpp
+  Tables.cpp
+  Terms.cpp)

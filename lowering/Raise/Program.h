@@ -1,0 +1,188 @@
+// A statement with its sizes filled in: what the stages of Raise pass on.
+//
+// A sweep is a run of reads and writes, each of which stands for all cells of
+// its domain at once. checkDependences shows that this order gives what the
+// loops gave.
+
+#ifndef WAFER_LOWERING_RAISE_PROGRAM_H
+#define WAFER_LOWERING_RAISE_PROGRAM_H
+
+#include "lowering/Raise/Raise.h"
+#include "lowering/Raise/Terms.h"
+#include <set>
+
+namespace wafer::raising {
+
+/// The counters of the loops over cells, the outermost first.
+using Domain = llvm::SmallVector<const Term *, 3>;
+using Box = std::vector<Span>;
+
+/// One level of an access's place in the order of the original loops.
+struct Moment {
+  int64_t order;
+  const Term *counter = nullptr;
+};
+
+/// `counter + offset`, or the offset alone.
+struct Coordinate {
+  const Term *counter = nullptr;
+  int64_t offset = 0;
+
+  Span span() const {
+    return counter ? Span{counter->range.low + offset,
+                          counter->range.high + 1 + offset}
+                   : Span{offset, offset + 1};
+  }
+};
+
+/// Cells that become one field for each pointer argument in `arguments`.
+struct Array {
+  enum class Kind {
+    Field,
+    /// Read only, and the same all along the axes that have no stride.
+    Profile,
+    /// Indexed by the step, or by nothing that varies; each PE holds it whole.
+    Table,
+    /// One element that is only read.
+    Element,
+  };
+
+  Kind kind = Kind::Field;
+  std::set<unsigned> arguments;
+  /// Its `argument` and `name` are not used.
+  HostView view;
+  /// An axis that a profile lacks has an empty span.
+  Box bounds;
+};
+
+struct Access {
+  mlir::Location location;
+  ScalarType type;
+  /// An Argument, a Variable or a choice between such.
+  const Term *pointer = nullptr;
+  /// In bytes. A pointer is loaded between each and the next.
+  llvm::SmallVector<const Term *, 2> offsets;
+  bool isWrite = false;
+  /// It only fetches what a guarded write leaves unchanged.
+  bool keepsOld = false;
+  Domain domain;
+  /// The conditions inside the sweep, and those around it.
+  const Term *guard = nullptr, *outerGuard = nullptr;
+  /// 0 outside any sweep.
+  unsigned sweep = 0;
+  llvm::SmallVector<Moment, 6> moments;
+
+  // From recoverArrays.
+  Array *array = nullptr;
+  /// Along each axis of the kernel.
+  llvm::SmallVector<Coordinate, 3> coordinates;
+  Box footprint;
+
+  // From checkDependences.
+  /// For a read in a recurrence: the write whose results it sees.
+  const Access *scanWrite = nullptr;
+  /// For that write: the counter that it runs along.
+  const Term *scanCounter = nullptr;
+};
+
+/// What each cell of a domain gives to a scalar.
+struct Contribution {
+  enum class Kind { Sum, Min, Max, Last };
+
+  Kind kind;
+  const Term *value;
+  Domain domain;
+  const Term *guard;
+};
+
+struct Statement;
+
+struct Body {
+  llvm::SmallVector<const Term *> arguments;
+  std::vector<Statement> statements;
+  /// In the first body of a While, the last is the condition.
+  llvm::SmallVector<const Term *> yields;
+};
+
+struct Statement {
+  enum class Kind { Read, Write, Contribute, Assign, If, For, While };
+
+  Kind kind;
+  mlir::Location location;
+  Access *access = nullptr;
+  Contribution *contribution = nullptr;
+  /// Read: its term. Write and Assign: the value. If: the condition. For: the
+  /// bounds and the step, then as for While. While: the initial values.
+  llvm::SmallVector<const Term *> operands;
+  llvm::SmallVector<const Term *> results;
+  std::vector<Body> bodies;
+};
+
+/// What an earlier attempt learned about the loops.
+struct Hints {
+  std::set<mlir::Operation *> unrolled;
+  /// A flat loop's counter is cut into several at these multiples.
+  std::map<mlir::Operation *, std::set<int64_t>> pitches;
+  /// Whether `c / width` may cut a flat loop.
+  bool cutsAtDivisions = true;
+  bool hasCutAtDivision = false;
+
+  bool operator==(const Hints &) const = default;
+};
+
+struct Failure : RaiseFailure {
+  /// Unrolling the loop of one of these may help.
+  llvm::SmallVector<const Term *> suspects;
+};
+using Outcome = std::optional<Failure>;
+
+inline Failure refuse(mlir::Location location, const llvm::Twine &message,
+                      llvm::ArrayRef<const Term *> suspects = {}) {
+  return {{location, message.str()}, llvm::to_vector(suspects)};
+}
+
+inline Failure refuseSizes(mlir::Location location, const llvm::Twine &message,
+                           llvm::ArrayRef<const Term *> suspects = {}) {
+  return {{location, message.str(), /*dependsOnSizes=*/true},
+          llvm::to_vector(suspects)};
+}
+
+struct Program {
+  Program(mlir::func::FuncOp function)
+      : function(function), terms(function.getLoc()) {}
+
+  /// The user's name for the array that `pointer` leads to, in quotes.
+  std::string quote(const Term *pointer) const;
+  llvm::StringRef argumentName(unsigned argument) const;
+
+  mlir::func::FuncOp function;
+  Terms terms;
+  Body body;
+  std::deque<Access> accessStorage;
+  std::deque<Contribution> contributions;
+  std::deque<Array> arrays;
+  /// Those of `body`, in its order.
+  std::vector<Access *> accesses;
+  /// The whole number of iterations of each loop over cells.
+  std::map<mlir::Operation *, int64_t> trips;
+  unsigned rank = 0;
+  llvm::DenseMap<const Term *, unsigned> axisOf;
+};
+
+/// The arguments that a pointer may be.
+std::set<unsigned> argumentsOf(const Term *pointer);
+/// Whether two pointers may be equal at one moment.
+bool mayAlias(const Term *a, const Term *b);
+
+class Roles;
+
+// The stages, in order. One that changes `hints` wants a new attempt.
+Outcome evaluateProgram(Program &program, const Roles &roles,
+                        llvm::ArrayRef<Word> arguments, Hints &hints);
+Outcome recoverArrays(Program &program, Hints &hints);
+Outcome checkDependences(Program &program);
+Outcome emitKernel(Program &program, RaisedKernel &kernel);
+
+} // namespace wafer::raising
+
+#endif

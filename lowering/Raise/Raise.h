@@ -1,0 +1,46 @@
+// From an imported statement (ImportedForm.h) and its sizes to the stencil
+// dialect. docs/frontend.md walks through the stages.
+
+#ifndef WAFER_LOWERING_RAISE_RAISE_H
+#define WAFER_LOWERING_RAISE_RAISE_H
+
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/IR/BuiltinOps.h"
+#include "runtime/image/Binding.h"
+#include <variant>
+
+namespace wafer {
+
+struct RaisedKernel {
+  /// Null if the statement touches no array at these sizes.
+  mlir::OwningOpRef<mlir::ModuleOp> module;
+  Binding binding;
+};
+
+/// Why a statement is no stencil, in the user's terms.
+struct RaiseFailure {
+  mlir::Location location;
+  std::string message;
+  /// Whether other sizes might well succeed.
+  bool dependsOnSizes = false;
+  std::optional<mlir::Location> noteLocation;
+  std::string note;
+
+  void emit() const;
+};
+
+/// The integer arguments whose values `raiseKernel` needs: sizes, pitches and
+/// radii, but not step counts or coefficients.
+std::vector<unsigned> shapeArguments(mlir::func::FuncOp function);
+
+/// `arguments` holds the value of each shape argument, and for each pointer the
+/// number of the first argument with the same address.
+std::variant<RaisedKernel, RaiseFailure>
+raiseKernel(mlir::func::FuncOp function, llvm::ArrayRef<Word> arguments);
+
+/// Registers `--raise-to-stencil`.
+void registerRaisePass();
+
+} // namespace wafer
+
+#endif

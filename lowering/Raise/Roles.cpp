@@ -1,0 +1,229 @@
+#include "lowering/Raise/Roles.h"
+
+#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/IR/Matchers.h"
+#include <numeric>
+
+using namespace mlir;
+
+namespace wafer::raising {
+
+static bool isPointer(Value value) { return isa<MemRefType>(value.getType()); }
+
+static bool isData(Value value) {
+  return value.getDefiningOp<memref::LoadOp>() && !isPointer(value);
+}
+
+/// The values that flow into `value`. A counter has none.
+static SmallVector<Value> sourcesOf(Value value) {
+  auto argument = dyn_cast<BlockArgument>(value);
+  Operation *op =
+      argument ? argument.getOwner()->getParentOp() : value.getDefiningOp();
+  unsigned index = argument ? argument.getArgNumber()
+                            : cast<OpResult>(value).getResultNumber();
+  if (auto loop = dyn_cast<scf::ForOp>(op)) {
+    if (argument && index-- == 0)
+      return {};
+    return {loop.getInitArgs()[index], loop.getYieldedValues()[index],
+            loop.getRegionIterArg(index)};
+  }
+  if (auto loop = dyn_cast<scf::WhileOp>(op)) {
+    if (argument && argument.getOwner() == loop.getBeforeBody())
+      return {loop.getInits()[index], loop.getYieldOp().getOperand(index)};
+    return {loop.getConditionOp().getArgs()[index]};
+  }
+  if (auto choice = dyn_cast<scf::IfOp>(op))
+    return {choice.thenYield().getOperand(index),
+            choice.elseYield().getOperand(index), choice.getCondition()};
+  return argument ? SmallVector<Value>()
+                  : SmallVector<Value>(op->getOperands());
+}
+
+/// `seeds` and all that flows into them, without going past a `stop`.
+static SetVector<Value> slice(ValueRange seeds,
+                              function_ref<bool(Value)> stop) {
+  SetVector<Value> values(seeds.begin(), seeds.end());
+  for (size_t i = 0; i < values.size(); ++i)
+    if (!stop(values[i]))
+      values.insert_range(sourcesOf(values[i]));
+  return values;
+}
+
+/// k, if `value` is `x % k` or `x & (k - 1)` for a small k; else 0.
+static int64_t smallModulus(Value value) {
+  constexpr int64_t largest = 8;
+  Operation *op = value.getDefiningOp();
+  APInt operand;
+  if (!isa_and_nonnull<arith::RemSIOp, arith::RemUIOp, arith::AndIOp>(op) ||
+      value.getType().isInteger(1) ||
+      !matchPattern(op->getOperand(1), m_ConstantInt(&operand)) ||
+      operand.ugt(largest))
+    return 0;
+  int64_t modulus = operand.getSExtValue() + isa<arith::AndIOp>(op);
+  return isa<arith::AndIOp>(op) && !llvm::isPowerOf2_64(modulus) ? 0 : modulus;
+}
+
+/// The integers that lead from a pointer that is not loaded to the element.
+static SmallVector<Value> subscriptsOf(Operation *access) {
+  SmallVector<Value> subscripts;
+  for (Operation *op = access;
+       isa_and_nonnull<memref::LoadOp, memref::StoreOp, memref::ViewOp>(op);) {
+    OperandRange operands =
+        op->getOperands().drop_front(isa<memref::StoreOp>(op));
+    llvm::append_range(subscripts, operands.drop_front());
+    op = operands.front().getDefiningOp();
+    // Clamped rows: `up = y > 0 ? rows[y - 1] : rows[y]`.
+    if (isa_and_nonnull<scf::IfOp, arith::SelectOp>(op))
+      for (Value source : sourcesOf(operands.front()))
+        if (auto load = source.getDefiningOp<memref::LoadOp>();
+            load && isPointer(source))
+          llvm::append_range(subscripts, subscriptsOf(load));
+  }
+  return subscripts;
+}
+
+Roles::Roles(func::FuncOp function) {
+  findLive(function);
+  function.walk<WalkOrder::PreOrder>([&](Operation *op) {
+    order.try_emplace(op, order.size());
+    bool stores = isa<memref::StoreOp>(op);
+    if (stores || (op->getNumResults() == 1 && isData(op->getResult(0)) &&
+                   isLive(op->getResult(0))))
+      accesses.push_back(op);
+    for (Operation *parent = op; stores && parent;
+         parent = parent->getParentOp())
+      storing.insert(parent);
+  });
+  findCellLoops();
+  findShape(function);
+}
+
+void Roles::findLive(func::FuncOp function) {
+  SmallVector<Value> seeds;
+  function.walk([&](Operation *op) {
+    if (isa<memref::StoreOp, func::ReturnOp>(op))
+      llvm::append_range(seeds, op->getOperands());
+    else if (isa<scf::IfOp, scf::ConditionOp>(op))
+      seeds.push_back(op->getOperand(0));
+    else if (auto loop = dyn_cast<scf::ForOp>(op))
+      seeds.append(
+          {loop.getLowerBound(), loop.getUpperBound(), loop.getStep()});
+  });
+  live.insert_range(slice(seeds, [](Value) { return false; }));
+}
+
+void Roles::findCellLoops() {
+  auto stop = [](Value value) {
+    return isData(value) || smallModulus(value) || value.getType().isInteger(1);
+  };
+  DenseSet<Operation *> missedByStore;
+  for (Operation *access : accesses) {
+    SetVector<Value> used = slice(subscriptsOf(access), stop);
+    indexingCounters.insert_range(used);
+    for (auto loop = access->getParentOfType<scf::ForOp>(); loop;
+         loop = loop->getParentOfType<scf::ForOp>()) {
+      if (!used.contains(loop.getInductionVar())) {
+        if (isa<memref::StoreOp>(access))
+          missedByStore.insert(loop);
+        continue;
+      }
+      used.insert_range(slice(loop.getLowerBound(), stop));
+      cellLoops.insert(loop);
+    }
+  }
+  for (Operation *loop : missedByStore)
+    cellLoops.erase(loop);
+}
+
+bool Roles::isInSweep(Operation *op) const {
+  while ((op = op->getParentOp()))
+    if (cellLoops.contains(op))
+      return true;
+  return false;
+}
+
+/// A `modulus` of 0 asks for the whole value.
+void Roles::markShape(Value seed, int64_t seedModulus, bool steers) {
+  SmallVector<std::pair<Value, int64_t>> work = {{seed, seedModulus}};
+  while (!work.empty()) {
+    auto [value, modulus] = work.pop_back_val();
+    if (isData(value) || isPointer(value))
+      continue;
+    auto argument = dyn_cast<BlockArgument>(value);
+    scf::ForOp loop = scf::getForInductionVarOwner(value);
+    Operation *op = value.getDefiningOp();
+    // Sums, products and what loops carry keep remainders.
+    if (modulus != 0 &&
+        (argument
+             ? !isa<func::FuncOp>(argument.getOwner()->getParentOp()) &&
+                   !(loop && visitsCells(loop))
+             : !value.getType().isInteger(1) &&
+                   isa<arith::AddIOp, arith::SubIOp, arith::MulIOp,
+                       arith::ExtSIOp, arith::ExtUIOp, arith::TruncIOp,
+                       arith::SelectOp, scf::IfOp, scf::ForOp, scf::WhileOp>(
+                       op))) {
+      int64_t &known = moduli.try_emplace(value, 1).first->second;
+      if (known % modulus == 0)
+        continue;
+      known = std::lcm(known, modulus);
+    } else {
+      modulus = smallModulus(value);
+      bool isNew = shape.insert(value).second;
+      if (!(steers && steering.insert(value).second) && !isNew)
+        continue;
+    }
+
+    for (Value source : sourcesOf(value))
+      if (modulus == 0 || !source.getType().isInteger(1))
+        work.emplace_back(source, modulus);
+    if (loop) {
+      work.emplace_back(loop.getLowerBound(), 0);
+      work.emplace_back(loop.getStep(), 0);
+      if (modulus == 0)
+        work.emplace_back(loop.getUpperBound(), 0);
+    }
+  }
+}
+
+void Roles::findShape(func::FuncOp function) {
+  for (Operation *access : accesses) {
+    SmallVector<Value> subscripts = subscriptsOf(access);
+    for (Value subscript : subscripts)
+      markShape(subscript, 0, /*steers=*/false);
+    // A table is read only as far as its guards let the step counter go.
+    bool isTable = llvm::any_of(
+        slice(subscripts, [](Value value) { return smallModulus(value) != 0; }),
+        [&](Value value) {
+          scf::ForOp loop = scf::getForInductionVarOwner(value);
+          return loop && !visitsCells(loop) && !isInSweep(loop);
+        });
+    for (auto choice = access->getParentOfType<scf::IfOp>(); isTable && choice;
+         choice = choice->getParentOfType<scf::IfOp>())
+      for (Value value : slice(choice.getCondition(), isData))
+        if (isa<BlockArgument>(value) && value.getType().isInteger() &&
+            value.getParentBlock() == &function.front())
+          shape.insert(value);
+  }
+
+  function.walk([&](Operation *op) {
+    if (auto loop = dyn_cast<scf::ForOp>(op);
+        loop && (visitsCells(loop) || isInSweep(loop)))
+      for (Value bound :
+           {loop.getLowerBound(), loop.getUpperBound(), loop.getStep()})
+        markShape(bound, 0, /*steers=*/true);
+    if (!isa<arith::CmpIOp>(op) || !isLive(op->getResult(0)) || !isInSweep(op))
+      return;
+    SetVector<Value> used = slice(op->getOperands(), isData);
+    if (llvm::none_of(used, isData) && llvm::any_of(used, [&](Value value) {
+          scf::ForOp loop = scf::getForInductionVarOwner(value);
+          return loop && visitsCells(loop);
+        }))
+      markShape(op->getResult(0), 0, /*steers=*/true);
+  });
+  for (Value argument : function.getArguments())
+    if (argument.getType().isInteger(1) && isLive(argument))
+      shape.insert(argument);
+}
+
+} // namespace wafer::raising

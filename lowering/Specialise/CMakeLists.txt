@@ -1,0 +1,2 @@
+wafer_lowering_sources(Specialise.cpp)
+target_link_libraries(wafer_lowering PRIVATE wafer_image)
