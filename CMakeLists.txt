@@ -17,6 +17,9 @@ add_subdirectory(simulator)
 add_subdirectory(runtime)
 add_subdirectory(tools/wafer-sim)
 
+add_subdirectory(frontend)
+add_subdirectory(tools/wafercc)
+
 if(WAFER_BUILD_TESTS)
   add_subdirectory(test)
 endif()

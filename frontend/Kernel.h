@@ -1,0 +1,29 @@
+// One annotated statement, from its AST to what the host code embeds.
+
+#ifndef WAFER_FRONTEND_KERNEL_H
+#define WAFER_FRONTEND_KERNEL_H
+
+#include "frontend/import/Import.h"
+#include "runtime/folder/KernelFolder.h"
+
+namespace wafer::frontend {
+
+struct Kernel {
+  Region region;
+  std::string name;
+  /// A serialised KernelImage.
+  std::string image;
+  std::vector<Root> roots;
+  llvm::SetVector<const clang::CXXRecordDecl *> closures;
+  /// For --wafer-emit: the CSL if the sizes are known, and else the IR alone.
+  KernelFolder folder;
+};
+
+/// Reports an error and gives nothing if the region is no stencil.
+std::optional<Kernel> buildKernel(const Region &region, const Flags &flags,
+                                  bool explainsPlan,
+                                  mlir::MLIRContext &context);
+
+} // namespace wafer::frontend
+
+#endif

@@ -1,0 +1,108 @@
+#include "frontend/Sizes.h"
+
+namespace wafer::frontend {
+namespace {
+
+constexpr Word usualSize = 24;
+
+/// Runs the host's program with guesses in place of memory.
+class Guesser : public HostEvaluator {
+public:
+  Guesser(const ImportedKernel &kernel,
+          const std::map<std::string, int64_t> &sizes,
+          std::map<HostId, Word> guesses = {})
+      : HostEvaluator(kernel.image.program), kernel(kernel), sizes(sizes),
+        guesses(std::move(guesses)) {}
+
+  std::variant<RaisedKernel, RaiseFailure> raise() {
+    const KernelImage &image = kernel.image;
+    auto arguments = llvm::to_vector(llvm::seq<Word>(image.arguments.size()));
+    for (unsigned position : image.shape)
+      arguments[position] = evaluate(image.arguments[position]);
+    return raiseKernel(
+        *kernel.module.get().getOps<mlir::func::FuncOp>().begin(), arguments);
+  }
+
+  std::vector<HostId> unknown;
+  std::vector<std::string> given;
+
+private:
+  std::optional<Word> supply(HostId id) override;
+  Word load(Word, ScalarType) override { return 0; }
+
+  const ImportedKernel &kernel;
+  const std::map<std::string, int64_t> &sizes;
+  std::map<HostId, Word> guesses;
+};
+
+std::optional<Word> Guesser::supply(HostId id) {
+  const HostValue &value = program[id];
+  const HostNote &note = kernel.notes.at(id);
+  if (value.kind == HostValue::Kind::Constant)
+    return std::nullopt;
+  if (note.likely)
+    return evaluate(*note.likely);
+  if (note.usuallyTrue)
+    return 1;
+  if (value.kind == HostValue::Kind::Compute && note.unit == 0)
+    return std::nullopt;
+
+  Word number = usualSize;
+  // `sizes(nx = 8)` also names `grid.nx`.
+  auto size = sizes.find(note.name);
+  if (size == sizes.end())
+    size = sizes.find(note.name.substr(note.name.rfind('.') + 1));
+  if (size != sizes.end() && !note.isPointer) {
+    given.push_back(size->first);
+    number = size->second;
+  } else {
+    unknown.push_back(id);
+    if (auto guess = guesses.find(id); guess != guesses.end())
+      number = guess->second;
+    if (note.isPointer)
+      number *= (id + 1) * sizeof(double);
+  }
+  if (isFloat(value.type))
+    return floatWord(value.type, number);
+  if (value.type == ScalarType::I1)
+    return number != 0;
+  return integerWord(value.type, number * std::max<int64_t>(note.unit, 1));
+}
+
+} // namespace
+
+EarlyRaise raiseEarly(const ImportedKernel &kernel,
+                      const std::map<std::string, int64_t> &sizes) {
+  Guesser first(kernel, sizes);
+  EarlyRaise early{first.raise(), {}, first.given};
+  if (first.unknown.empty())
+    return early;
+  for (HostId id : first.unknown)
+    if (const std::string &name = kernel.notes.at(id).name;
+        !llvm::is_contained(early.unknown, name))
+      early.unknown.push_back(name);
+
+  // One size may be a pitch, a plane or a radius. If none of these guesses
+  // works either, a failure that sizes do not explain is taken for certain.
+  constexpr size_t mostVaried = 12;
+  std::optional<RaiseFailure> certain;
+  auto works = [&](const std::variant<RaisedKernel, RaiseFailure> &result) {
+    const auto *failure = std::get_if<RaiseFailure>(&result);
+    if (failure && !failure->dependsOnSizes && !certain)
+      certain = *failure;
+    return !failure && std::get<RaisedKernel>(result).module;
+  };
+  bool mayWork = works(*early.result);
+  for (Word guess : {Word(2), 2 * usualSize, 4 * usualSize * usualSize,
+                     8 * usualSize * usualSize * usualSize})
+    for (HostId id : llvm::ArrayRef(first.unknown).take_front(mostVaried))
+      // A size so small that the sweep all but vanishes proves nothing.
+      if (!mayWork && (guess > usualSize || !certain))
+        mayWork = works(Guesser(kernel, sizes, {{id, guess}}).raise());
+  early.result.reset();
+  if (!mayWork && certain)
+    early.result = *certain;
+  return early;
+}
+
+} // namespace wafer::frontend

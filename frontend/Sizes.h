@@ -1,0 +1,24 @@
+// Raises a kernel while compiling. Where sizes are unknown it tries plausible
+// ones, so that what is wrong at any size is an error now, not at the launch.
+
+#ifndef WAFER_FRONTEND_SIZES_H
+#define WAFER_FRONTEND_SIZES_H
+
+#include "frontend/import/Import.h"
+#include "lowering/Raise/Raise.h"
+
+namespace wafer::frontend {
+
+struct EarlyRaise {
+  /// Unset if the sizes are unknown and nothing is certainly wrong.
+  std::optional<std::variant<RaisedKernel, RaiseFailure>> result;
+  /// The user's names for the sizes that are unknown, and for those given.
+  std::vector<std::string> unknown, given;
+};
+
+EarlyRaise raiseEarly(const ImportedKernel &kernel,
+                      const std::map<std::string, int64_t> &sizes);
+
+} // namespace wafer::frontend
+
+#endif

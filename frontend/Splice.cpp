@@ -1,0 +1,146 @@
+#include "frontend/HostCode.h"
+
+#include "runtime/include/wafer/launch.h"
+#include "clang/AST/Attr.h"
+#include "clang/AST/ExprCXX.h"
+
+using namespace clang;
+
+namespace wafer::frontend {
+namespace {
+
+/// Builds nodes directly, as Sema would have for the same source.
+class Splicer {
+public:
+  explicit Splicer(ASTContext &ast)
+      : ast(ast), text(ast.getPointerType(ast.CharTy.withConst())),
+        launch(declare("wafer_launch", ast.IntTy, {ast.IntTy, text},
+                       /*isVariadic=*/true)),
+        ranOnHost(declare("wafer_ran_on_host", ast.VoidTy, {text},
+                          /*isVariadic=*/false)) {}
+
+  void splice(const Kernel &kernel);
+
+private:
+  FunctionDecl *declare(StringRef name, QualType result,
+                        ArrayRef<QualType> parameters, bool isVariadic);
+  Expr *convert(Expr *value, QualType type, CastKind kind) {
+    return ImplicitCastExpr::Create(ast, type, kind, value, nullptr, VK_PRValue,
+                                    {});
+  }
+  Expr *apply(UnaryOperatorKind kind, Expr *operand, QualType type,
+              ExprValueKind category) {
+    return UnaryOperator::Create(ast, operand, kind, type, category,
+                                 OK_Ordinary, location, /*CanOverflow=*/false,
+                                 {});
+  }
+  Expr *call(FunctionDecl *function, ArrayRef<Expr *> arguments);
+  Expr *string(StringRef bytes);
+  Expr *argumentFor(const Root &root, const Region &region);
+
+  ASTContext &ast;
+  QualType text;
+  FunctionDecl *launch, *ranOnHost;
+  SourceLocation location;
+};
+
+FunctionDecl *Splicer::declare(StringRef name, QualType result,
+                               ArrayRef<QualType> parameters, bool isVariadic) {
+  FunctionProtoType::ExtProtoInfo prototype;
+  prototype.Variadic = isVariadic;
+  QualType type = ast.getFunctionType(result, parameters, prototype);
+  FunctionDecl *function = FunctionDecl::Create(
+      ast, ast.getTranslationUnitDecl(), {}, {}, &ast.Idents.get(name), type,
+      ast.getTrivialTypeSourceInfo(type), SC_Extern);
+  SmallVector<ParmVarDecl *> declared;
+  for (QualType parameter : parameters)
+    declared.push_back(ParmVarDecl::Create(
+        ast, function, {}, {}, nullptr, parameter, nullptr, SC_None, nullptr));
+  function->setParams(declared);
+  function->addAttr(AsmLabelAttr::CreateImplicit(ast, name));
+  function->addAttr(NoThrowAttr::CreateImplicit(ast));
+  function->addAttr(
+      VisibilityAttr::CreateImplicit(ast, VisibilityAttr::Default));
+  function->setImplicit();
+  return function;
+}
+
+Expr *Splicer::call(FunctionDecl *function, ArrayRef<Expr *> arguments) {
+  Expr *name = DeclRefExpr::Create(ast, {}, {}, function, false, location,
+                                   function->getType(), VK_LValue);
+  return CallExpr::Create(ast,
+                          convert(name, ast.getPointerType(function->getType()),
+                                  CK_FunctionToPointerDecay),
+                          arguments, function->getReturnType(), VK_PRValue,
+                          location, {});
+}
+
+Expr *Splicer::string(StringRef bytes) {
+  return convert(StringLiteral::Create(
+                     ast, bytes, StringLiteralKind::Ordinary, /*Pascal=*/false,
+                     ast.getStringLiteralArrayType(ast.CharTy, bytes.size()),
+                     location),
+                 text, CK_ArrayToPointerDecay);
+}
+
+Expr *Splicer::argumentFor(const Root &root, const Region &region) {
+  if (!root.variable)
+    return CXXThisExpr::Create(ast, location, ast.VoidPtrTy,
+                               /*IsImplicit=*/true);
+  auto *declaration = const_cast<ValueDecl *>(root.variable);
+  if (auto *variable = dyn_cast<VarDecl>(declaration))
+    declaration = variable->getMostRecentDecl();
+  const VarDecl *storage = declaration->getPotentiallyDecomposedVarDecl();
+  bool isCaptured =
+      storage->hasLocalStorage() &&
+      (storage->getDeclContext() != region.context || storage->isInitCapture());
+  Expr *value = DeclRefExpr::Create(
+      ast, {}, {}, declaration, isCaptured, location,
+      declaration->getType().getNonReferenceType(), VK_LValue);
+  if (!root.sizeDepth)
+    return apply(UO_AddrOf, value, ast.getPointerType(value->getType()),
+                 VK_PRValue);
+
+  for (unsigned depth = 0; depth < *root.sizeDepth; ++depth) {
+    QualType type = value->getType();
+    value = type->isArrayType()
+                ? convert(value, ast.getArrayDecayedType(type),
+                          CK_ArrayToPointerDecay)
+                : convert(value, type.getUnqualifiedType(), CK_LValueToRValue);
+    value =
+        apply(UO_Deref, value, value->getType()->getPointeeType(), VK_LValue);
+  }
+  return new (ast) UnaryExprOrTypeTraitExpr(
+      UETT_SizeOf, value, ast.getSizeType(), location, location);
+}
+
+void Splicer::splice(const Kernel &kernel) {
+  const Region &region = kernel.region;
+  // Instantiations of a template share a statement that depends on nothing.
+  if (*region.slot != region.statement)
+    return;
+  location = region.annotation.getBegin();
+  SmallVector<Expr *> arguments = {
+      IntegerLiteral::Create(ast, llvm::APInt(32, WAFER_ABI_VERSION), ast.IntTy,
+                             location),
+      string(kernel.image)};
+  for (const Root &root : kernel.roots)
+    arguments.push_back(argumentFor(root, region));
+  Stmt *onHost = CompoundStmt::Create(
+      ast, {region.statement, call(ranOnHost, {string(kernel.image)})}, {},
+      location, region.statement->getEndLoc());
+  *region.slot = IfStmt::Create(
+      ast, location, IfStatementKind::Ordinary, nullptr, nullptr,
+      convert(call(launch, arguments), ast.BoolTy, CK_IntegralToBoolean),
+      location, location, new (ast) NullStmt(location), location, onHost);
+}
+
+} // namespace
+
+void spliceLaunches(ASTContext &ast, ArrayRef<Kernel> kernels) {
+  Splicer splicer(ast);
+  for (const Kernel &kernel : kernels)
+    splicer.splice(kernel);
+}
+
+} // namespace wafer::frontend

@@ -1,0 +1,55 @@
+// Evaluates an annotated statement symbolically, into the form that
+// lowering/Raise/ImportedForm.h describes and a program for the host.
+
+#ifndef WAFER_FRONTEND_IMPORT_IMPORT_H
+#define WAFER_FRONTEND_IMPORT_IMPORT_H
+
+#include "frontend/Region.h"
+#include "frontend/Sites.h"
+#include "mlir/IR/BuiltinOps.h"
+#include "runtime/image/KernelImage.h"
+
+namespace wafer::frontend {
+
+/// An argument of wafer_launch.
+struct Root {
+  /// Null for `this`.
+  const clang::ValueDecl *variable = nullptr;
+  /// Unset: the variable's address. Else `sizeof` the variable, dereferenced so
+  /// many times, for the size of a variable-length array.
+  std::optional<unsigned> sizeDepth;
+
+  bool operator==(const Root &) const = default;
+};
+
+/// What is known about a host value before the program runs.
+struct HostNote {
+  std::string name;
+  bool isPointer = false;
+  /// A condition that only guards against a loop of no iterations.
+  bool usuallyTrue = false;
+  /// For the size of a std::vector: the bytes in one element.
+  int64_t unit = 0;
+  /// An expression that it is very likely equal to.
+  std::optional<HostId> likely;
+};
+
+struct ImportedKernel {
+  mlir::OwningOpRef<mlir::ModuleOp> module;
+  /// Complete but for its location, options and bytecode.
+  KernelImage image;
+  std::vector<Root> roots;
+  std::map<HostId, HostNote> notes;
+  /// The lambdas whose captures the host's program finds by their offsets.
+  llvm::SetVector<const clang::CXXRecordDecl *> closures;
+};
+
+/// Reports an error and gives nothing if the statement cannot be imported.
+std::optional<ImportedKernel> importRegion(const Region &region,
+                                           llvm::StringRef name,
+                                           mlir::MLIRContext &context,
+                                           Sites &sites);
+
+} // namespace wafer::frontend
+
+#endif

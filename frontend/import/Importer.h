@@ -1,0 +1,361 @@
+// The symbolic evaluator behind importRegion.
+//
+// It runs the statement once, with every call inlined. Variables become SSA
+// values, and only the elements of arrays stay in memory. Some facts come to
+// light late, such as which cells a loop changes and which pointers are arrays,
+// so it runs again until a pass learns nothing new.
+//
+// After an error every method returns a harmless value, and only the first
+// error is reported.
+
+#ifndef WAFER_FRONTEND_IMPORT_IMPORTER_H
+#define WAFER_FRONTEND_IMPORT_IMPORTER_H
+
+#include "frontend/import/Import.h"
+#include "frontend/import/Values.h"
+#include "clang/AST/ExprCXX.h"
+#include "clang/AST/StmtCXX.h"
+#include "clang/AST/StmtOpenMP.h"
+#include "llvm/Support/StringSaver.h"
+
+namespace wafer::frontend {
+
+class Importer {
+public:
+  Importer(const Region &region, mlir::MLIRContext &context, Sites &sites);
+  std::optional<ImportedKernel> run(llvm::StringRef name);
+
+private:
+  using Action = llvm::function_ref<void()>;
+  using Expr = clang::Expr;
+  using Stmt = clang::Stmt;
+  using QualType = clang::QualType;
+  using StringRef = llvm::StringRef;
+  using Arguments = llvm::ArrayRef<const Expr *>;
+
+  static constexpr unsigned deepestCall = 64;
+  static constexpr unsigned deepestNesting = 1000;
+  static constexpr unsigned mostUnrolledIterations = 64;
+  static constexpr unsigned mostLocalCells = 1024;
+  static constexpr unsigned mostSteps = 2'000'000;
+
+  /// A call being inlined, or the annotated statement itself.
+  struct Frame {
+    const clang::FunctionDecl *function = nullptr;
+    Address self;
+    /// Where the result goes.
+    Address result;
+    std::optional<Cell> returned, broke, continued;
+    /// A reference is bound to its referent.
+    std::map<const clang::ValueDecl *, Address> variables;
+  };
+
+  struct Loop {
+    const Stmt *statement;
+    const Expr *condition;
+    const Expr *increment;
+    const Stmt *body;
+    /// That of a range-based `for`.
+    const Stmt *variable = nullptr;
+    bool testsFirst = true;
+  };
+
+  /// How a loop changes a cell.
+  struct Change {
+    /// Unset for a pointer.
+    std::optional<ScalarType> type;
+    bool base = false, offset = false, untracked = false;
+    bool unknownChoices = false, isElement = false;
+    std::set<HostId> choices;
+
+    bool operator==(const Change &) const = default;
+  };
+  using Changes = std::map<Cell, Change>;
+
+  /// One value that a loop carries: a scalar, or half of a pointer.
+  struct Slot {
+    Cell cell;
+    bool isBase = false;
+  };
+
+  /// A piece of syntax, in one chain of calls and unrolled iterations.
+  using Occurrence = std::pair<unsigned, const void *>;
+
+  struct Refusal {
+    mlir::Location location;
+    std::string message;
+    bool suggestsPrecision = false;
+  };
+
+  struct HostCell {
+    Value initial;
+    HostId load = noHostValue;
+    StringRef name;
+  };
+
+  struct Leaf {
+    int64_t offset;
+    QualType type;
+  };
+
+  /// Makes `node` the place of new ops and errors, for a scope.
+  class At {
+  public:
+    At(Importer &importer, const Stmt *node);
+    ~At();
+
+  private:
+    Importer &importer;
+    mlir::Location outer;
+  };
+
+  /// Ends the lives of the locals that were made since it began.
+  class Scope {
+  public:
+    explicit Scope(Importer &importer)
+        : importer(importer), first(importer.liveLocals.size()) {}
+    ~Scope();
+
+  private:
+    Importer &importer;
+    size_t first;
+  };
+
+  // Import.cpp
+  void importOnce(mlir::Block *entry);
+  void collectOutputs(ImportedKernel &kernel,
+                      llvm::SmallVectorImpl<mlir::Value> &results);
+  void buildFunction(ImportedKernel &kernel, mlir::Block &entry,
+                     StringRef name);
+  std::string nameOfHostValue(HostId id, unsigned depth);
+  void keepUsedHostValues(ImportedKernel &kernel);
+  void reportRefusal();
+  Undefined fail(const llvm::Twine &message);
+  bool stopped() const { return refusal || restarts; }
+  void assume(Scalar holds, const llvm::Twine &otherwise);
+  /// Keeps the block until the pass ends, since values in it may be compared.
+  mlir::Block *newBlock();
+  unsigned contextFor(const void *node, unsigned iteration = 0);
+
+  // Types.cpp
+  ScalarType scalarTypeOf(QualType type);
+  static bool isPointer(QualType type);
+  static bool isAggregate(QualType type);
+  Scalar sizeOf(QualType type);
+  void bindArraySizes(QualType type);
+  void bindRootSizes(const clang::ValueDecl *variable);
+  int64_t offsetOf(const clang::FieldDecl *field);
+  int64_t offsetOfBase(const clang::CXXRecordDecl *derived, QualType base);
+  int64_t offsetAlong(const clang::CastExpr *cast, QualType derived);
+  /// False if the type has more than mostLocalCells scalars and pointers.
+  bool collectLeaves(QualType type, int64_t offset,
+                     llvm::SmallVectorImpl<Leaf> &leaves);
+  std::optional<Scalar> scalarFrom(const clang::APValue &value, QualType type);
+  void recordConstants(const clang::APValue &value, QualType type,
+                       Scalar address);
+
+  // Addresses.cpp
+  Address newLocal(const void *node, StringRef name);
+  Address newLocal(const void *node, QualType type, StringRef name = "");
+  Cell newFlag(const void *node, StringRef name);
+  Scalar rootValue(Root root);
+  Address variableAddress(const clang::ValueDecl *variable);
+  Address rootAddress(const clang::VarDecl *variable);
+  std::optional<Address> capturedAddress(const clang::ValueDecl *variable);
+  Address thisAddress();
+  Address hostAddress(Scalar address, StringRef name);
+  Address advance(Address address, Scalar bytes);
+  Address advance(Address address, int64_t bytes);
+  Address memberAddress(Address object, const clang::FieldDecl *field);
+  Address decay(Address array);
+  Address element(Address array, Scalar index, QualType type);
+  Scalar hostValueOf(const Address &address);
+  mlir::Value bufferOf(const Address &address);
+
+  // Memory.cpp
+  Value valueOf(Cell cell);
+  StringRef nameOf(Cell cell);
+  Cell hostCell(const Address &address, QualType type);
+  std::optional<Cell> localCell(const Address &address);
+  void learn(std::set<HostId> &bases, const Address &address);
+  mlir::Value viewElement(const Address &address, QualType type);
+  Value loadElement(const Address &address, QualType type);
+  Scalar assumeEqual(llvm::ArrayRef<Value> values, StringRef name);
+  Value load(const Address &address, QualType type);
+  void store(const Address &address, QualType type, Value value);
+  /// Visits the bases, members or elements of two objects of an aggregate type.
+  void forEachPart(const Address &a, const Address &b, QualType type,
+                   void (Importer::*visit)(const Address &, const Address &,
+                                           QualType));
+  void copy(const Address &to, const Address &from, QualType type);
+  void zero(const Address &address, QualType type);
+  void forEachElement(const Address &array, Scalar count,
+                      llvm::function_ref<void(Scalar)> body);
+
+  // Expressions.cpp
+  Scalar asScalar(const Value &value);
+  Address asAddress(const Value &value);
+  Scalar scalar(const Expr *expr) { return asScalar(rvalue(expr)); }
+  Address pointer(const Expr *expr) { return asAddress(rvalue(expr)); }
+  Scalar index(const Expr *expr);
+  Scalar condition(const Expr *expr);
+  Scalar truthOf(const Value &value);
+  const Expr *unwrap(const Expr *expr);
+  std::optional<Scalar> fold(const Expr *expr);
+  void discard(const Expr *expr);
+  /// The value of a scalar or pointer, loaded if `expr` is an lvalue.
+  Value rvalue(const Expr *expr);
+  Value evaluate(const Expr *expr);
+  /// The address of a glvalue, or of a temporary that holds a prvalue.
+  Address lvalue(const Expr *expr);
+  Address member(const clang::MemberExpr *expr);
+  Value convertBy(const clang::CastExpr *expr);
+  Value choose(const void *node, Scalar test, llvm::function_ref<Value()> then,
+               llvm::function_ref<Value()> otherwise);
+  Undefined unsupported(const Stmt *node);
+
+  // Operators.cpp
+  Scalar convert(Scalar value, QualType from, QualType to);
+  Value unary(const clang::UnaryOperator *expr);
+  Value increment(const clang::UnaryOperator *expr);
+  Value binary(const clang::BinaryOperator *expr);
+  Value assign(const clang::BinaryOperator *expr);
+  Scalar arithmetic(clang::BinaryOperatorKind kind, Scalar a, Scalar b,
+                    bool isSigned);
+  Value pointerArithmetic(const clang::BinaryOperator *expr);
+  std::pair<Scalar, Scalar> comparable(const Address &a, const Address &b);
+
+  // Objects.cpp
+  void initialise(const Address &address, QualType type, const Expr *expr);
+  void initialiseFromList(const Address &address, QualType type,
+                          Arguments elements, const Expr *filler);
+  void construct(const Address &address, const clang::CXXConstructExpr *expr);
+  void initialiseMembers(const clang::CXXConstructorDecl *constructor);
+  bool checkLocalType(QualType type);
+  void declare(const clang::VarDecl *variable);
+
+  // Calls.cpp
+  /// `result` is where a result of class type goes.
+  Value call(const clang::CallExpr *expr, const Address &result = {});
+  Value inlineCall(const Expr *site, const clang::FunctionDecl *callee,
+                   const Address &self, Arguments arguments, Address result);
+  Undefined refuseOpaque(const clang::FunctionDecl *callee);
+
+  // Library.cpp
+  std::optional<Value> callMath(StringRef name, const clang::CallExpr *expr);
+  std::optional<Value> callLibrary(StringRef name, const clang::CallExpr *expr,
+                                   const Address &result);
+  Value callMinMax(StringRef name, const clang::CallExpr *expr);
+  Value callMemory(StringRef name, const clang::CallExpr *expr);
+  std::optional<Value> callAlgorithm(StringRef name,
+                                     const clang::CallExpr *expr,
+                                     const Address &result);
+  std::optional<Address> iteratorArgument(const Expr *expr,
+                                          QualType &elementType);
+  Value iteratorResult(const Address &value, QualType type,
+                       const Address &result);
+
+  // Containers.cpp
+  /// Null unless `type` is a std::vector of the usual three pointers.
+  QualType vectorElement(QualType type);
+  Value callVector(const clang::CallExpr *expr,
+                   const clang::CXXMethodDecl *method, const Address &vector,
+                   Arguments arguments, const Address &result);
+  Address vectorData(const Address &vector);
+  Cell vectorBytesCell(const Address &vector, QualType elementType);
+  Scalar vectorBytes(const Address &vector, QualType elementType);
+  void assignVector(const Address &to, const Address &from,
+                    QualType elementType);
+  bool swapsMemberwise(QualType type);
+  void swap(const Address &a, const Address &b, QualType type);
+
+  // Branches.cpp
+  void branch(Scalar test, Action then, Action otherwise);
+  State runInBlock(mlir::Block *block, Scalar test, Action action);
+  Value
+  merge(Scalar test, const Value &a, const Value &b,
+        llvm::function_ref<Scalar(Scalar, Scalar)> mergeScalars,
+        llvm::function_ref<mlir::Value(mlir::Value, mlir::Value)> mergeBuffers);
+  void jump(std::optional<Cell> flag, StringRef keyword);
+  Scalar isJumping();
+  void unlessJumping(Action action);
+
+  // Statements.cpp
+  void execute(const Stmt *statement);
+  void executeSequence(llvm::ArrayRef<const Stmt *> statements);
+  void executeIf(const clang::IfStmt *statement,
+                 llvm::ArrayRef<const Stmt *> rest);
+  void executeSwitch(const clang::SwitchStmt *statement);
+  void executeReturn(const clang::ReturnStmt *statement);
+  void executeDirective(const clang::OMPExecutableDirective *directive);
+
+  // Loops.cpp
+  void executeLoop(const Loop &loop);
+  Scalar testLoop(const Loop &loop);
+  void iterate(const Loop &loop);
+  void unroll(const Loop &loop, const Refusal &reason);
+  void repeat(const Loop &loop);
+  /// Fails with `message` unless unrolling a loop would make `value` constant.
+  void unrollToFix(mlir::Value value, const llvm::Twine &message);
+  bool noteChanges(Changes &changes, const State &start);
+  llvm::SmallVector<Slot> slotsOf(const Changes &changes);
+  Scalar scalarIn(const Slot &slot, const Changes &changes);
+  mlir::Value readSlot(const Slot &slot, const Changes &changes);
+  void writeSlot(const Slot &slot, const Changes &changes, mlir::Value value);
+  void writeSlot(const Slot &slot, const Changes &changes, Scalar value);
+  void enterBlock(mlir::Block *block, const Changes &changes);
+  void buildWhile(const Loop &loop, const Changes &changes);
+  void nameCarried(mlir::Operation *loop, llvm::ArrayRef<Slot> slots);
+
+  // CountedLoops.cpp
+  bool buildFor(const Changes &changes, mlir::Block *body, Scalar test,
+                const State &before);
+
+  const Region &region;
+  clang::ASTContext &ast;
+  Sites &sites;
+  ScalarBuilder scalars;
+  mlir::OpBuilder &builder;
+  llvm::BumpPtrAllocator allocator;
+  llvm::UniqueStringSaver strings{allocator};
+
+  // What stays from pass to pass.
+  std::map<std::pair<Occurrence, unsigned>, unsigned> contexts;
+  std::map<std::pair<Occurrence, StringRef>, LocalId> localIds;
+  std::vector<StringRef> localNames;
+  std::vector<Root> roots;
+  std::map<Cell, HostCell> hostCells;
+  std::map<HostId, Scalar> constantCells;
+  std::map<HostId, HostNote> notes;
+  std::map<HostId, int64_t> extents;
+  /// The end of the std::vector whose elements start at the key.
+  std::map<HostId, HostId> vectorEnds;
+  /// Bases that are indexed by something that varies, and those of them that
+  /// are stored to.
+  std::set<HostId> arrays, writtenArrays;
+  std::map<Occurrence, Changes> loopChanges;
+  std::map<Occurrence, Refusal> unrolledLoops;
+  llvm::SetVector<const clang::CXXRecordDecl *> closures;
+
+  // One pass.
+  State state;
+  std::vector<Frame> frames;
+  llvm::SmallVector<Site::Call> calls;
+  std::vector<LocalId> liveLocals;
+  std::vector<std::pair<Occurrence, mlir::Block *>> activeLoops;
+  std::vector<std::unique_ptr<mlir::Block>> blocks;
+  llvm::DenseMap<const Expr *, Scalar> arrayBytes;
+  std::vector<KernelImage::Assumption> assumptions;
+  /// Host cells that are assigned on every path to here, and those that are
+  /// read where they are not.
+  std::set<Cell> assigned, readFirst;
+  /// An invariant that holds wherever the current code runs.
+  Scalar guard;
+  unsigned context = 0, nesting = 0, steps = 0;
+  bool learned = false, restarts = false;
+  std::optional<Refusal> refusal;
+};
+
+} // namespace wafer::frontend
+
+#endif

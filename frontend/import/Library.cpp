@@ -1,0 +1,273 @@
+// The library functions that are known by meaning.
+
+#include "frontend/import/Importer.h"
+
+using namespace clang;
+
+namespace wafer::frontend {
+
+static bool isOneOf(StringRef name, std::initializer_list<StringRef> names) {
+  return llvm::is_contained(names, name);
+}
+
+/// `fma` and `hypot` give the operation that they are built from.
+static std::optional<Opcode> mathOpcode(StringRef name) {
+  using enum Opcode;
+  static const llvm::StringMap<Opcode> opcodes = {
+      {"fabs", Abs},      {"abs", Abs},       {"sqrt", Sqrt},
+      {"exp", Exp},       {"log", Log},       {"pow", Pow},
+      {"sin", Sin},       {"cos", Cos},       {"tanh", Tanh},
+      {"floor", Floor},   {"ceil", Ceil},     {"fmin", FloatMin},
+      {"fmax", FloatMax}, {"tan", Tan},       {"asin", Asin},
+      {"acos", Acos},     {"atan", Atan},     {"atan2", Atan2},
+      {"sinh", Sinh},     {"cosh", Cosh},     {"cbrt", Cbrt},
+      {"erf", Erf},       {"log2", Log2},     {"log10", Log10},
+      {"round", Round},   {"fmod", FloatRem}, {"fma", FloatMul},
+      {"hypot", FloatAdd}};
+  auto found = opcodes.find(name);
+  if (found == opcodes.end() && name.consume_back("f"))
+    found = opcodes.find(name);
+  if (found == opcodes.end())
+    return std::nullopt;
+  return found->second;
+}
+
+std::optional<Value> Importer::callMath(StringRef name, const CallExpr *expr) {
+  using enum Opcode;
+  if (!llvm::all_of(expr->arguments(), [](const Expr *argument) {
+        return argument->getType()->isArithmeticType();
+      }))
+    return std::nullopt;
+  if (isOneOf(name, {"abs", "labs", "llabs"}) &&
+      expr->getType()->isIntegerType()) {
+    Scalar value = scalar(expr->getArg(0));
+    Scalar zero = scalars.constant(value.type, 0);
+    return scalars.select(scalars.test(Less, value, zero),
+                          scalars.sub(zero, value), value);
+  }
+  if (name == "isnan" && expr->getArg(0)->getType()->isRealFloatingType()) {
+    Scalar value = scalar(expr->getArg(0));
+    return scalars.convert(scalars.test(FloatNotEqual, value, value),
+                           scalarTypeOf(expr->getType()));
+  }
+  std::optional<Opcode> opcode = mathOpcode(name);
+  if (!opcode || !expr->getType()->isRealFloatingType())
+    return std::nullopt;
+
+  ScalarType type = scalarTypeOf(expr->getType());
+  SmallVector<Scalar, 3> operands;
+  for (const Expr *argument : expr->arguments())
+    operands.push_back(
+        convert(scalar(argument), argument->getType(), expr->getType()));
+  auto apply = [&](Opcode opcode, Scalar a, Scalar b) {
+    return scalars.apply(opcode, type, {a, b});
+  };
+  bool isInvariant = llvm::all_of(operands, std::mem_fn(&Scalar::isInvariant));
+  if (*opcode == FloatMul)
+    return apply(FloatAdd, apply(FloatMul, operands[0], operands[1]),
+                 operands[2]);
+  if (*opcode == FloatAdd) {
+    Scalar sum = apply(FloatMul, operands[0], operands[0]);
+    for (Scalar side : llvm::drop_begin(operands))
+      sum = apply(FloatAdd, sum, apply(FloatMul, side, side));
+    return scalars.apply(Sqrt, type, sum);
+  }
+  if (*opcode == Pow && !isInvariant) {
+    Scalar power = operands[0];
+    for (int exponent = 1; exponent <= 4; ++exponent)
+      if (scalars.constantOf(operands[1]) == floatWord(type, exponent)) {
+        while (--exponent > 0)
+          power = apply(FloatMul, power, operands[0]);
+        return power;
+      }
+  }
+  if (isHostOnly(*opcode) && !isInvariant)
+    return fail("the wafer has no '" + name +
+                "' for values that vary; it has sqrt, exp, log, pow, sin, cos, "
+                "tanh, floor, ceil, fabs, fmin and fmax");
+  return scalars.apply(*opcode, type, operands);
+}
+
+/// They return references, but the wafer can choose only between values.
+Value Importer::callMinMax(StringRef name, const CallExpr *expr) {
+  QualType type = expr->getType().getUnqualifiedType();
+  Arguments arguments(expr->getArgs(), expr->getNumArgs());
+  if (const auto *list =
+          dyn_cast<CXXStdInitializerListExpr>(arguments[0]->IgnoreImplicit()))
+    if (const auto *elements =
+            dyn_cast<InitListExpr>(list->getSubExpr()->IgnoreImplicit()))
+      arguments = elements->inits();
+  auto less = [&](Scalar a, Scalar b) {
+    return arithmetic(BO_LT, a, b, type->isSignedIntegerOrEnumerationType());
+  };
+  Scalar result = scalar(arguments[0]);
+  for (auto [position, argument] : llvm::enumerate(arguments.drop_front())) {
+    Scalar other = scalar(argument);
+    bool raises = name == "max" || (name == "clamp" && position == 0);
+    result = scalars.select(raises ? less(result, other) : less(other, result),
+                            other, result);
+  }
+  if (expr->isPRValue())
+    return result;
+  Address temporary = newLocal(expr, type, "extreme");
+  store(temporary, type, result);
+  return temporary;
+}
+
+Value Importer::callMemory(StringRef name, const CallExpr *expr) {
+  auto elementTypeOf = [&](const Expr *argument) {
+    QualType type = argument->IgnoreParenCasts()->getType();
+    return ast
+        .getBaseElementType(type->isPointerType() ? type->getPointeeType()
+                                                  : type)
+        .getUnqualifiedType();
+  };
+  bool copies = name != "memset";
+  QualType type = elementTypeOf(expr->getArg(0));
+  if (type->isVoidType() ||
+      (copies && !ast.hasSameType(type, elementTypeOf(expr->getArg(1)))))
+    return fail("'" + name +
+                "' needs typed pointers to one kind of element here; write it "
+                "as a loop");
+  Address to = decay(pointer(expr->getArg(0)));
+  Value from = rvalue(expr->getArg(1));
+  if (!copies && scalars.constantOf(asScalar(from)) != 0)
+    return fail("on the wafer 'memset' can only clear; write it as a loop");
+
+  Scalar bytes = index(expr->getArg(2)), size = sizeOf(type);
+  if (bytes.isInvariant())
+    assume(scalars.test(Opcode::Equal, scalars.integer(0),
+                        scalars.apply(Opcode::Rem, size.type, {bytes, size})),
+           "'" + name + "' is given a part of an element");
+  forEachElement(to, scalars.div(bytes, size), [&](Scalar i) {
+    if (copies)
+      copy(element(to, i, type), element(asAddress(from), i, type), type);
+    else
+      zero(element(to, i, type), type);
+  });
+  return to;
+}
+
+/// A pointer, or the library's iterator that only wraps one.
+std::optional<Address> Importer::iteratorArgument(const Expr *expr,
+                                                  QualType &elementType) {
+  QualType type = expr->getType();
+  if (type->isPointerType()) {
+    elementType = type->getPointeeType().getUnqualifiedType();
+    return pointer(expr);
+  }
+  const CXXRecordDecl *record = type->getAsCXXRecordDecl();
+  SmallVector<Leaf> leaves;
+  if (!record || !record->getIdentifier() ||
+      !isOneOf(record->getName(), {"__normal_iterator", "__wrap_iter"}) ||
+      !collectLeaves(type, 0, leaves) || leaves.size() != 1)
+    return std::nullopt;
+  elementType = leaves[0].type->getPointeeType().getUnqualifiedType();
+  return asAddress(load(lvalue(expr), leaves[0].type));
+}
+
+Value Importer::iteratorResult(const Address &value, QualType type,
+                               const Address &result) {
+  if (type->isRecordType())
+    store(result, ast.VoidPtrTy, value);
+  return value;
+}
+
+std::optional<Value> Importer::callAlgorithm(StringRef name,
+                                             const CallExpr *expr,
+                                             const Address &result) {
+  bool takesCount = name.consume_back("_n");
+  if (!isOneOf(name, {"copy", "fill", "swap_ranges"}) ||
+      expr->getNumArgs() != 3)
+    return std::nullopt;
+  auto iterator = [&](unsigned position, QualType &type) {
+    if (auto address = iteratorArgument(expr->getArg(position), type))
+      return *address;
+    type = ast.IntTy;
+    return asAddress(fail("on the wafer 'std::" + name +
+                          "' takes pointers, or iterators of a vector, array "
+                          "or span; write it as a loop"));
+  };
+
+  QualType type, targetType;
+  Address first = iterator(0, type);
+  Scalar count;
+  if (takesCount) {
+    count = index(expr->getArg(1));
+  } else {
+    auto [end, begin] = comparable(iterator(1, type), first);
+    count = scalars.div(scalars.sub(end, begin), sizeOf(type));
+  }
+  auto transfer = [&](const Address &to, QualType toType, const Address &from,
+                      QualType fromType) {
+    if (toType->isArithmeticType() && fromType->isArithmeticType())
+      store(to, toType,
+            convert(asScalar(load(from, fromType)), fromType, toType));
+    else if (ast.hasSameUnqualifiedType(toType, fromType) &&
+             (toType.isTriviallyCopyableType(ast) ||
+              !vectorElement(toType).isNull()))
+      copy(to, from, toType);
+    else
+      unsupported(expr);
+  };
+
+  if (name == "fill") {
+    Address value = lvalue(expr->getArg(2));
+    forEachElement(first, count, [&](Scalar i) {
+      transfer(element(first, i, type), type, value,
+               expr->getArg(2)->getType());
+    });
+    return iteratorResult(element(first, count, type), expr->getType(), result);
+  }
+  Address target = iterator(2, targetType);
+  forEachElement(first.isLocal() ? first : target, count, [&](Scalar i) {
+    Address to = element(target, i, targetType), from = element(first, i, type);
+    if (name == "copy")
+      transfer(to, targetType, from, type);
+    else if (ast.hasSameType(type, targetType) && swapsMemberwise(type))
+      swap(to, from, type);
+    else
+      unsupported(expr);
+  });
+  return iteratorResult(element(target, count, targetType), expr->getType(),
+                        result);
+}
+
+std::optional<Value> Importer::callLibrary(StringRef name, const CallExpr *expr,
+                                           const Address &result) {
+  unsigned count = expr->getNumArgs();
+  // Checks that can only stop the program are taken to pass.
+  if (isOneOf(name, {"__assert_fail", "__glibcxx_assert_fail",
+                     "__libcpp_verbose_abort", "__throw_out_of_range",
+                     "__throw_out_of_range_fmt", "verbose_trap", "unreachable",
+                     "assume", "prefetch"}))
+    return Undefined{};
+  if (count == 0)
+    return std::nullopt;
+
+  const Expr *first = expr->getArg(0);
+  if (isOneOf(name, {"expect", "expect_with_probability", "assume_aligned",
+                     "launder"}))
+    return rvalue(first);
+  if (count == 1 && isOneOf(name, {"move", "forward", "as_const", "addressof",
+                                   "__addressof", "move_if_noexcept"}))
+    return lvalue(first);
+  if (count == 2 && name == "swap" && swapsMemberwise(first->getType()) &&
+      ast.hasSameType(first->getType(), expr->getArg(1)->getType())) {
+    Address a = lvalue(first);
+    swap(a, lvalue(expr->getArg(1)), first->getType());
+    return Undefined{};
+  }
+  if (expr->getType()->isArithmeticType() &&
+      (name == "clamp" ? count == 3
+                       : isOneOf(name, {"min", "max"}) &&
+                             count == (first->isGLValue() ? 2 : 1)))
+    return callMinMax(name, expr);
+  if (count == 3 && isOneOf(name, {"memcpy", "memmove", "memset"}))
+    return callMemory(name, expr);
+  if (std::optional<Value> value = callAlgorithm(name, expr, result))
+    return value;
+  return callMath(name, expr);
+}
+
+} // namespace wafer::frontend
