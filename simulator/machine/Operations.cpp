@@ -99,14 +99,7 @@ Time Machine::compute(Operation &operation, unsigned count,
 
 void Machine::runInMemory(Operation &operation) {
   Pe &pe = *operation.pe;
-  auto &[destination, first, second] = operation.ports;
-  if (destination.kind == OperandKind::Pointer && operation.count &&
-      first.kind == OperandKind::Scalar) {
-    // A reduction: the scalar and the destination are one register.
-    std::memcpy(pe.at(destination.memory.address), &first.value,
-                destination.memory.size);
-    first = destination;
-  }
+
   Time cycles = compute(operation, operation.count, {});
 
   occupy(pe, pe.clock, cycles);
@@ -120,6 +113,17 @@ void Machine::occupy(Pe &pe, Time start, Time cycles) {
       other.readyAt = std::max(other.readyAt, other.workEnd += cycles);
   });
   pe.datapathFree = std::max(pe.datapathFree, now) + cycles;
+}
+
+/// In `@fadds(&p, s, d)`, the scalar and the destination are one register.
+static void startReduction(Operation &operation) {
+  auto &[destination, first, second] = operation.ports;
+  if (destination.kind != OperandKind::Pointer ||
+      first.kind != OperandKind::Scalar || !operation.count)
+    return;
+  std::memcpy(operation.pe->at(destination.memory.address), &first.value,
+              destination.memory.size);
+  first = destination;
 }
 
 static void saveAddresses(const Operation &operation) {
@@ -139,6 +143,7 @@ bool Machine::startOperation(Pe &pe, const VectorSite &site,
   Operation prepared{&site, &pe};
   prepare(prepared, operands);
   saveAddresses(prepared);
+  startReduction(prepared);
   if (!prepared.settings.async &&
       llvm::none_of(prepared.ports, [](const Port &port) {
         return port.kind >= OperandKind::FabricIn;

@@ -59,6 +59,16 @@ TEST_P(Fabric, ArithmeticOnTheWayThrough) {
       ElementsAre(5));
 }
 
+TEST_P(Fabric, ReductionOfWavelets) {
+  EXPECT_THAT(on(2, kEastward, R"(
+      var sum: f32 = 1.0;
+      fn main() void {
+        if (x == 0) @fmovs(output(0, 30), 2.0)
+        else { @fadds(&sum, sum, input(0, 30)); result(sum); }
+      })"),
+              ElementsAre(61));
+}
+
 TEST_P(Fabric, DataAndControlTasks) {
   EXPECT_THAT(on(2, kEastward, R"(
       const ctrl = @import_module("<control>");
