@@ -3,6 +3,7 @@ add_library(wafer_frontend MODULE
   HostSource.cpp
   Kernel.cpp
   Markers.cpp
+  Partition.cpp
   Plugin.cpp
   Region.cpp
   Sites.cpp
@@ -20,6 +21,7 @@ add_library(wafer_frontend MODULE
   import/Memory.cpp
   import/Objects.cpp
   import/Operators.cpp
+  import/RunAhead.cpp
   import/ScalarBuilder.cpp
   import/Statements.cpp
   import/Types.cpp)

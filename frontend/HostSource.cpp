@@ -9,6 +9,7 @@
 #include "clang/Rewrite/Core/Rewriter.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
+#include <set>
 
 using namespace clang;
 
@@ -32,12 +33,15 @@ private:
   std::string layoutChecks(const Kernel &kernel);
   CharSourceRange rangeOfAnnotation(const Region &region);
   SourceLocation endOf(const Stmt *statement);
+  SourceLocation startOfPragmas(SourceLocation location);
+  bool isWrittenOut(const Region &part);
 
   ASTContext &ast;
   SourceManager &sources;
   Rewriter rewriter;
   std::string images;
   std::map<SourceLocation, const Kernel *> written;
+  std::set<SourceLocation> removed;
 };
 
 std::string HostWriter::spell(const Root &root) {
@@ -85,7 +89,7 @@ CharSourceRange HostWriter::rangeOfAnnotation(const Region &region) {
   if (!sources.isInMainFile(range.getBegin()) ||
       !sources.isBeforeInTranslationUnit(
           range.getBegin(),
-          sources.getExpansionLoc(region.statement->getEndLoc())))
+          sources.getExpansionLoc(region.statements.back()->getEndLoc())))
     return {};
   range = Lexer::getAsCharRange(range, sources, ast.getLangOpts());
   if (!region.isAttribute)
@@ -122,8 +126,42 @@ SourceLocation HostWriter::endOf(const Stmt *statement) {
   return Lexer::getLocForEndOfToken(last, 0, sources, ast.getLangOpts());
 }
 
+/// Lines such as `#pragma omp for` belong to the statement after them.
+SourceLocation HostWriter::startOfPragmas(SourceLocation location) {
+  unsigned offset = sources.getFileOffset(location);
+  StringRef text =
+      sources.getBufferData(sources.getMainFileID()).take_front(offset);
+  while (true) {
+    StringRef earlier = text.rtrim();
+    size_t start = earlier.rfind('\n') + 1;
+    while (earlier.take_front(start).rtrim().ends_with("\\"))
+      start = earlier.take_front(start).rtrim().rfind('\n') + 1;
+    StringRef line = earlier.drop_front(start).ltrim();
+    if (!line.consume_front("#") || !line.ltrim().starts_with("pragma") ||
+        line.contains("scop"))
+      return location.getLocWithOffset(int(text.size()) - int(offset));
+    text = text.take_front(start);
+  }
+}
+
+/// Whether no macro holds both a statement of the part and one outside it.
+bool HostWriter::isWrittenOut(const Region &part) {
+  SourceLocation begin = part.statements.front()->getBeginLoc(),
+                 end = part.statements.back()->getEndLoc();
+  return (begin.isFileID() || Lexer::isAtStartOfMacroExpansion(
+                                  begin, sources, ast.getLangOpts())) &&
+         (end.isFileID() ||
+          Lexer::isAtEndOfMacroExpansion(end, sources, ast.getLangOpts())) &&
+         llvm::all_of(part.exported, [](const VarDecl *variable) {
+           return variable->getLocation().isFileID();
+         });
+}
+
 void HostWriter::add(const Kernel &kernel) {
-  SourceLocation place = kernel.region.annotation.getBegin();
+  const Region &region = kernel.region;
+  SourceLocation place = region.isPart
+                             ? region.statements.front()->getBeginLoc()
+                             : region.annotation.getBegin();
   const char *wayOut =
       "; compile this file with wafercc instead, which needs no host code";
   auto [other, isNew] = written.try_emplace(place, &kernel);
@@ -134,8 +172,9 @@ void HostWriter::add(const Kernel &kernel) {
                        wayOut);
     return;
   }
-  CharSourceRange annotation = rangeOfAnnotation(kernel.region);
-  if (annotation.isInvalid())
+  CharSourceRange annotation = rangeOfAnnotation(region);
+  SourceLocation begin = sources.getExpansionLoc(place);
+  if (annotation.isInvalid() || (region.isPart && !isWrittenOut(region)))
     return error(place, Twine("--wafer-emit rewrites only loops that are "
                               "written out in the main file") +
                             wayOut);
@@ -153,9 +192,18 @@ void HostWriter::add(const Kernel &kernel) {
     images += "\n    \"" + rest.take_front(width).str() + "\"";
   images += ";\n";
 
-  std::string launch =
-      llvm::formatv("{{ {0}if (!wafer_launch({1}, {2}", layoutChecks(kernel),
-                    WAFER_ABI_VERSION, image);
+  std::string launch;
+  for (const VarDecl *variable : region.exported) {
+    llvm::raw_string_ostream out(launch);
+    variable->getType().getCanonicalType().getUnqualifiedType().print(
+        out, ast.getPrintingPolicy(), variable->getName());
+    out << "; ";
+    rewriter.RemoveText(CharSourceRange::getCharRange(
+        sources.getExpansionLoc(variable->getBeginLoc()),
+        variable->getLocation()));
+  }
+  launch += llvm::formatv("{{ {0}if (!wafer_launch({1}, {2}",
+                          layoutChecks(kernel), WAFER_ABI_VERSION, image);
   for (const Root &root : kernel.roots) {
     if (root.sizeDepth)
       launch +=
@@ -163,8 +211,13 @@ void HostWriter::add(const Kernel &kernel) {
     else
       launch += (root.variable ? ", &" : ", ") + spell(root);
   }
-  rewriter.ReplaceText(annotation, launch + ")) {");
-  SourceLocation end = endOf(kernel.region.statement);
+  if (!region.isPart)
+    rewriter.ReplaceText(annotation, launch + ")) {");
+  else
+    rewriter.InsertText(startOfPragmas(begin), launch + ")) {\n");
+  if (region.isPart && removed.insert(annotation.getBegin()).second)
+    rewriter.RemoveText(annotation);
+  SourceLocation end = endOf(region.statements.back());
   bool isLineStart = *sources.getCharacterData(end) == '#';
   rewriter.InsertText(end, " wafer_ran_on_host(" + image + "); } }" +
                                (isLineStart ? "\n" : ""));

@@ -1,6 +1,7 @@
 #include "frontend/Kernel.h"
 
 #include "frontend/Markers.h"
+#include "frontend/Partition.h"
 #include "frontend/Sizes.h"
 #include "lowering/Specialise/Specialise.h"
 #include "mlir/Bytecode/BytecodeWriter.h"
@@ -19,6 +20,12 @@ static bool isLoopOrBlock(const Stmt *statement) {
     return isLoopOrBlock(attributed->getSubStmt());
   return isa<ForStmt, CXXForRangeStmt, WhileStmt, DoStmt, CompoundStmt,
              OMPExecutableDirective, OpenACCConstructStmt>(statement);
+}
+
+static PresumedLoc placeOf(const Region &region) {
+  return region.function->getASTContext().getSourceManager().getPresumedLoc(
+      region.isPart ? region.statements.front()->getBeginLoc()
+                    : region.annotation.getBegin());
 }
 
 static std::string nameOf(const Region &region, unsigned line) {
@@ -46,6 +53,24 @@ static void warnOfUnknownSizes(const Region &region,
         " " + clause);
 }
 
+/// The steps of the first launch, chosen as the launch will choose them.
+static Word windowThatFits(const Region &region,
+                           const ImportedKernel &imported) {
+  if (imported.image.stepsRemain < 0)
+    return 0;
+  mlir::ScopedDiagnosticHandler quiet(imported.module.get().getContext(),
+                                      [](mlir::Diagnostic &) {});
+  for (Word window : KernelImage::windows) {
+    EarlyRaise early = raiseEarly(imported, region.clauses.sizes, window);
+    auto *raised =
+        early.result ? std::get_if<RaisedKernel>(&*early.result) : nullptr;
+    if (!raised || !raised->module ||
+        succeeded(compileRaised(*raised->module, imported.image.options)))
+      return window;
+  }
+  return std::end(KernelImage::windows)[-1];
+}
+
 /// Lowers the kernel if its sizes are known. False after an error.
 static bool lowerEarly(Kernel &kernel, const ImportedKernel &imported,
                        const Flags &flags) {
@@ -54,7 +79,8 @@ static bool lowerEarly(Kernel &kernel, const ImportedKernel &imported,
     diagnose(region.function->getASTContext().getDiagnostics(),
              DiagnosticsEngine::Warning, region.annotation.getBegin(), message);
   };
-  EarlyRaise early = raiseEarly(imported, region.clauses.sizes);
+  EarlyRaise early = raiseEarly(imported, region.clauses.sizes,
+                                windowThatFits(region, imported));
   if (early.result && std::holds_alternative<RaiseFailure>(*early.result)) {
     std::get<RaiseFailure>(*early.result).emit();
     return false;
@@ -83,15 +109,76 @@ static bool lowerEarly(Kernel &kernel, const ImportedKernel &imported,
   return true;
 }
 
-std::optional<Kernel> buildKernel(const Region &region, const Flags &flags,
-                                  bool explainsPlan,
-                                  mlir::MLIRContext &context) {
+static void completeImage(ImportedKernel &imported, const Region &region) {
+  ASTContext &ast = region.function->getASTContext();
+  PresumedLoc place = placeOf(region);
+  KernelImage &image = imported.image;
+  image.location =
+      (place.getFilename() + Twine(":") + Twine(place.getLine())).str();
+  image.options = region.clauses.options;
+  if (ast.getLangOpts().NoHonorNaNs)
+    image.options["finite-math"];
+  auto function = *imported.module->getOps<mlir::func::FuncOp>().begin();
+  image.shape = shapeArguments(function);
+  image.pointers.clear();
+  for (mlir::BlockArgument argument : function.getArguments())
+    if (isa<mlir::MemRefType>(argument.getType()))
+      image.pointers.push_back(argument.getArgNumber());
+}
+
+static std::optional<Kernel> finishKernel(const Region &region,
+                                          ImportedKernel &imported,
+                                          const Flags &flags) {
+  completeImage(imported, region);
+  Kernel kernel{region, imported.image.name};
+  llvm::raw_string_ostream bytecode(imported.image.bytecode);
+  if (failed(mlir::verify(*imported.module)) ||
+      failed(mlir::writeBytecodeToFile(*imported.module, bytecode)) ||
+      !lowerEarly(kernel, imported, flags))
+    return std::nullopt;
+  kernel.image = imported.image.serialise();
+  kernel.roots = std::move(imported.roots);
+  kernel.closures = std::move(imported.closures);
+  return kernel;
+}
+
+/// Imports a part that runs ahead in its loop if it can, and else one step.
+static std::variant<ImportedKernel, Refusal>
+importPart(Region &part, StringRef name, mlir::MLIRContext &context,
+           Sites &sites, std::optional<Refusal> &whyStepwise) {
+  if (part.loop) {
+    auto result = importRegion(part, name, context, sites);
+    if (auto *imported = std::get_if<ImportedKernel>(&result);
+        imported && imported->everyStepCause) {
+      whyStepwise =
+          Refusal{*imported->everyStepCause,
+                  "this needs the host at every step; move it out of the loop, "
+                  "or put it under a condition such as 'step % 100 == 0'"};
+    } else if (imported) {
+      completeImage(*imported, part);
+      EarlyRaise early = raiseEarly(*imported, part.clauses.sizes);
+      const auto *failure =
+          early.result ? std::get_if<RaiseFailure>(&*early.result) : nullptr;
+      if (!failure)
+        return result;
+      whyStepwise = Refusal{failure->location, failure->message};
+    } else {
+      whyStepwise = std::get<Refusal>(result);
+    }
+  }
+  part.loop = nullptr;
+  return importRegion(part, name, context, sites);
+}
+
+std::vector<Kernel> buildKernels(const Region &region, const Flags &flags,
+                                 bool explainsPlan,
+                                 mlir::MLIRContext &context) {
   ASTContext &ast = region.function->getASTContext();
   SourceLocation begin = region.annotation.getBegin();
-  if (!isLoopOrBlock(region.statement)) {
+  if (!isLoopOrBlock(region.statements.front())) {
     diagnose(ast.getDiagnostics(), DiagnosticsEngine::Error, begin,
              misplacedMessage);
-    return std::nullopt;
+    return {};
   }
   Sites sites(ast, context, begin);
   mlir::ScopedDiagnosticHandler handler(
@@ -101,33 +188,48 @@ std::optional<Kernel> buildKernel(const Region &region, const Flags &flags,
           sites.report(diagnostic);
       });
 
-  PresumedLoc place = ast.getSourceManager().getPresumedLoc(begin);
-  Kernel kernel{region, nameOf(region, place.getLine())};
-  std::optional<ImportedKernel> imported =
-      importRegion(region, kernel.name, context, sites);
-  if (!imported || failed(mlir::verify(*imported->module)))
-    return std::nullopt;
+  std::vector<Kernel> kernels;
+  auto finish = [&](const Region &part,
+                    std::variant<ImportedKernel, Refusal> result) {
+    if (const auto *refusal = std::get_if<Refusal>(&result))
+      reportRefusal(*refusal, part, sites);
+    else if (std::optional<Kernel> kernel =
+                 finishKernel(part, std::get<ImportedKernel>(result), flags))
+      kernels.push_back(std::move(*kernel));
+  };
+  std::string name = nameOf(region, placeOf(region).getLine());
+  auto whole = importRegion(region, name, context, sites);
+  if (const auto *imported = std::get_if<ImportedKernel>(&whole)) {
+    if (hasTablesInTime(
+            *imported->module.get().getOps<mlir::func::FuncOp>().begin())) {
+      Region windowed = region;
+      windowed.inWindows = true;
+      whole = importRegion(windowed, name, context, sites);
+    }
+    finish(region, std::move(whole));
+    return kernels;
+  }
 
-  KernelImage &image = imported->image;
-  image.location =
-      (place.getFilename() + Twine(":") + Twine(place.getLine())).str();
-  image.options = region.clauses.options;
-  if (ast.getLangOpts().NoHonorNaNs)
-    image.options["finite-math"];
-  auto function = *imported->module->getOps<mlir::func::FuncOp>().begin();
-  image.shape = shapeArguments(function);
-  for (mlir::BlockArgument argument : function.getArguments())
-    if (isa<mlir::MemRefType>(argument.getType()))
-      image.pointers.push_back(argument.getArgNumber());
-  llvm::raw_string_ostream bytecode(image.bytecode);
-  if (failed(mlir::writeBytecodeToFile(*imported->module, bytecode)) ||
-      !lowerEarly(kernel, *imported, flags))
-    return std::nullopt;
-
-  kernel.image = image.serialise();
-  kernel.roots = std::move(imported->roots);
-  kernel.closures = std::move(imported->closures);
-  return kernel;
+  std::vector<Region> parts =
+      partitionRegion(region, std::get<Refusal>(whole), context, sites);
+  std::optional<Refusal> whyStepwise;
+  for (auto [index, part] : llvm::enumerate(parts)) {
+    std::optional<Refusal> why;
+    finish(part, importPart(part,
+                            index == 0 ? name
+                                       : name + "_" + std::to_string(index + 1),
+                            context, sites, why));
+    if (!whyStepwise)
+      whyStepwise = why;
+  }
+  if (whyStepwise && kernels.size() == parts.size()) {
+    sites.report(DiagnosticsEngine::Warning, whyStepwise->location,
+                 "each step of this loop is a launch of its own, which moves "
+                 "its arrays to the wafer and back: " +
+                     whyStepwise->message);
+    sites.noteCalls(whyStepwise->location);
+  }
+  return kernels;
 }
 
 } // namespace wafer::frontend

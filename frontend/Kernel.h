@@ -19,10 +19,10 @@ struct Kernel {
   KernelFolder folder;
 };
 
-/// Reports an error and gives nothing if the region is no stencil.
-std::optional<Kernel> buildKernel(const Region &region, const Flags &flags,
-                                  bool explainsPlan,
-                                  mlir::MLIRContext &context);
+/// One kernel, or several if the region has work for the host. Reports an error
+/// if the region is no stencil.
+std::vector<Kernel> buildKernels(const Region &region, const Flags &flags,
+                                 bool explainsPlan, mlir::MLIRContext &context);
 
 } // namespace wafer::frontend
 

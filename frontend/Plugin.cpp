@@ -53,7 +53,7 @@ public:
 
 private:
   void hide(Decl *declaration);
-  std::vector<Kernel> buildKernels(ASTContext &ast);
+  std::vector<Kernel> findKernels(ASTContext &ast);
 
   CompilerInstance &compiler;
   Flags flags;
@@ -75,7 +75,7 @@ void Offloader::hide(Decl *declaration) {
   function->setBody(nullptr);
 }
 
-std::vector<Kernel> Offloader::buildKernels(ASTContext &ast) {
+std::vector<Kernel> Offloader::findKernels(ASTContext &ast) {
   FunctionFinder finder;
   finder.functions.insert_range(held);
   if (mayHaveMarkers(compiler.getPreprocessor()))
@@ -88,9 +88,8 @@ std::vector<Kernel> Offloader::buildKernels(ASTContext &ast) {
     for (const Region &region : findRegions(function, flags.defaults)) {
       if (!context)
         context = makeKernelContext();
-      if (std::optional<Kernel> kernel =
-              buildKernel(region, flags, explainsPlan, *context))
-        kernels.push_back(std::move(*kernel));
+      llvm::append_range(kernels,
+                         buildKernels(region, flags, explainsPlan, *context));
     }
   return kernels;
 }
@@ -101,7 +100,7 @@ void Offloader::HandleTranslationUnit(ASTContext &ast) {
       compiler.getLangOpts().CompilingPCH ||
       compiler.getLangOpts().isCompilingModule())
     return;
-  std::vector<Kernel> kernels = buildKernels(ast);
+  std::vector<Kernel> kernels = findKernels(ast);
   if (!flags.emitDirectory.empty() && !ast.getDiagnostics().hasErrorOccurred())
     emitHostSource(ast, kernels, flags.emitDirectory);
   if (kernels.empty() || ast.getDiagnostics().hasErrorOccurred())

@@ -17,7 +17,7 @@ static bool readMarker(Stmt *node, Region &region) {
       const auto *annotation = dyn_cast<AnnotateAttr>(attribute);
       if (!annotation || annotation->getAnnotation() != markerText)
         continue;
-      region.slot = &*attributed->child_begin();
+      region.slots = *attributed->child_begin();
       region.annotation = attribute->getRange();
       region.isAttribute = true;
       return true;
@@ -41,15 +41,24 @@ static bool readMarker(Stmt *node, Region &region) {
   text.split(words, ' ', /*MaxSplit=*/-1, /*KeepEmpty=*/false);
   parseClauses(std::vector<std::string>(words.begin(), words.end()),
                region.clauses);
-  region.slot = &*label->child_begin();
+  region.slots = *label->child_begin();
   region.annotation = {choice->getSwitchLoc(), label->getColonLoc()};
   return true;
 }
 
 const Stmt *markedStatement(const Stmt *statement) {
   Region region;
-  return readMarker(const_cast<Stmt *>(statement), region) ? *region.slot
-                                                           : nullptr;
+  return readMarker(const_cast<Stmt *>(statement), region)
+             ? region.slots.front()
+             : nullptr;
+}
+
+const Stmt *timeLoopOf(const Region &region) {
+  const Stmt *statement = region.statements.front();
+  while (isa<CompoundStmt>(statement) &&
+         cast<CompoundStmt>(statement)->size() == 1)
+    statement = cast<CompoundStmt>(statement)->body_front();
+  return !region.isPart && isa<ForStmt>(statement) ? statement : nullptr;
 }
 
 std::vector<Region> findRegions(FunctionDecl *function,
@@ -70,7 +79,7 @@ std::vector<Region> findRegions(FunctionDecl *function,
       Region region{
           .function = function, .context = context, .clauses = defaults};
       if (readMarker(node, region)) {
-        region.statement = *region.slot;
+        region.statements = {region.slots.front()};
         regions.push_back(std::move(region));
         continue;
       }
@@ -129,8 +138,13 @@ void LaterReads::visitChildren(const Stmt *node, bool &isKilled) {
 void LaterReads::visit(const Stmt *node, bool &isKilled) {
   if (!node)
     return;
-  if (const Stmt *inner = markedStatement(node);
-      inner && inner != region.statement)
+  if (llvm::is_contained(region.statements, node)) {
+    hasPassedRegion = true;
+    mayRead |= readsFirst && !isKilled && node == region.statements.front();
+    isKilled = false;
+    return;
+  }
+  if (const Stmt *inner = markedStatement(node))
     return visit(inner, isKilled);
   // A jump may pass an assignment that this walk takes for certain.
   if (isa<GotoStmt, IndirectGotoStmt>(node) ||
@@ -159,12 +173,6 @@ void LaterReads::visit(const Stmt *node, bool &isKilled) {
       name && name->getDecl() == variable)
     mayRead = true;
 
-  if (markedStatement(node) == region.statement) {
-    hasPassedRegion = true;
-    mayRead |= readsFirst && !isKilled;
-    isKilled = false;
-    return;
-  }
   if (const auto *directive = dyn_cast<OMPExecutableDirective>(node);
       directive && directive->hasAssociatedStmt()) {
     llvm::SaveAndRestore inside(inDirective, true);

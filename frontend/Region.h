@@ -14,19 +14,33 @@ struct Region {
   clang::FunctionDecl *function = nullptr;
   /// That function, or the OpenMP region between the two.
   const clang::DeclContext *context = nullptr;
-  /// Where the marker holds the statement.
-  clang::Stmt **slot = nullptr;
-  clang::Stmt *statement = nullptr;
+  /// The annotated statement, or a run of statements inside it; and where their
+  /// parent holds them.
+  llvm::SmallVector<clang::Stmt *, 1> statements;
+  llvm::MutableArrayRef<clang::Stmt *> slots;
   /// From the start of the annotation to its last token.
   clang::SourceRange annotation;
   bool isAttribute = false;
   Clauses clauses;
+  /// Whether its one loop should be able to run as several launches.
+  bool inWindows = false;
+
+  // For a part of an annotated statement whose other parts stay on the host.
+  bool isPart = false;
+  /// The variables that it declares and later statements use.
+  llvm::SmallVector<clang::VarDecl *, 1> exported;
+  /// The loop that it may run ahead in, and the rest of that loop's body.
+  const clang::Stmt *loop = nullptr;
+  std::vector<const clang::Stmt *> before, after;
 };
 
 /// The regions in a function's body, but not in its lambdas or local classes,
 /// nor those inside another region.
 std::vector<Region> findRegions(clang::FunctionDecl *function,
                                 const Clauses &defaults);
+
+/// The `for` loop that is all of the region, or null.
+const clang::Stmt *timeLoopOf(const Region &region);
 
 /// The statement under a marker, or null if `statement` is none.
 const clang::Stmt *markedStatement(const clang::Stmt *statement);

@@ -23,6 +23,7 @@ public:
         *kernel.module.get().getOps<mlir::func::FuncOp>().begin(), arguments);
   }
 
+  Word stepsAllowed = 0;
   std::vector<HostId> unknown;
   std::vector<std::string> given;
 
@@ -42,6 +43,10 @@ std::optional<Word> Guesser::supply(HostId id) {
     return std::nullopt;
   if (note.likely)
     return evaluate(*note.likely);
+  if (value.kind == HostValue::Kind::StepsTaken)
+    return 0;
+  if (value.kind == HostValue::Kind::StepsAllowed)
+    return stepsAllowed;
   if (note.usuallyTrue)
     return 1;
   if (value.kind == HostValue::Kind::Compute && note.unit == 0)
@@ -72,8 +77,10 @@ std::optional<Word> Guesser::supply(HostId id) {
 } // namespace
 
 EarlyRaise raiseEarly(const ImportedKernel &kernel,
-                      const std::map<std::string, int64_t> &sizes) {
+                      const std::map<std::string, int64_t> &sizes,
+                      Word stepsAllowed) {
   Guesser first(kernel, sizes);
+  first.stepsAllowed = stepsAllowed;
   EarlyRaise early{first.raise(), {}, first.given};
   if (first.unknown.empty())
     return early;

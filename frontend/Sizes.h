@@ -17,7 +17,8 @@ struct EarlyRaise {
 };
 
 EarlyRaise raiseEarly(const ImportedKernel &kernel,
-                      const std::map<std::string, int64_t> &sizes);
+                      const std::map<std::string, int64_t> &sizes,
+                      Word stepsAllowed = 0);
 
 } // namespace wafer::frontend
 

@@ -36,6 +36,16 @@ private:
   }
   Expr *call(FunctionDecl *function, ArrayRef<Expr *> arguments);
   Expr *string(StringRef bytes);
+  Expr *integer(int value) {
+    return IntegerLiteral::Create(ast, llvm::APInt(32, value), ast.IntTy,
+                                  location);
+  }
+  CompoundStmt *block(ArrayRef<Stmt *> statements) {
+    return CompoundStmt::Create(ast, statements, {}, location, location);
+  }
+  Stmt *takeInitialiser(VarDecl *variable);
+  Stmt *declareThenRun(SmallVector<Decl *> declarations, Stmt *statement,
+                       const Region &region);
   Expr *argumentFor(const Root &root, const Region &region);
 
   ASTContext &ast;
@@ -114,25 +124,66 @@ Expr *Splicer::argumentFor(const Root &root, const Region &region) {
       UETT_SizeOf, value, ast.getSizeType(), location, location);
 }
 
+/// Turns `T x = value;` into `T x;` and gives `x = value`.
+Stmt *Splicer::takeInitialiser(VarDecl *variable) {
+  QualType type = variable->getType().getUnqualifiedType();
+  Expr *value = variable->getInit();
+  variable->setInit(nullptr);
+  Expr *target = DeclRefExpr::Create(ast, {}, {}, variable, false, location,
+                                     type, VK_LValue);
+  return BinaryOperator::Create(ast, target, value, BO_Assign, type,
+                                ast.getLangOpts().CPlusPlus ? VK_LValue
+                                                            : VK_PRValue,
+                                OK_Ordinary, location, {});
+}
+
+/// One statement that opens no scope: `T x; int unused = ({ statement; 0; });`
+Stmt *Splicer::declareThenRun(SmallVector<Decl *> declarations, Stmt *statement,
+                              const Region &region) {
+  auto *unused =
+      VarDecl::Create(ast, const_cast<DeclContext *>(region.context), location,
+                      location, &ast.Idents.get("wafer_launched"), ast.IntTy,
+                      ast.getTrivialTypeSourceInfo(ast.IntTy), SC_None);
+  unused->setImplicit();
+  unused->setInit(new (ast) StmtExpr(block({statement, integer(0)}), ast.IntTy,
+                                     location, location, /*TemplateDepth=*/0));
+  declarations.push_back(unused);
+  return new (ast) DeclStmt(
+      DeclGroupRef::Create(ast, declarations.data(), declarations.size()),
+      location, location);
+}
+
 void Splicer::splice(const Kernel &kernel) {
   const Region &region = kernel.region;
   // Instantiations of a template share a statement that depends on nothing.
-  if (*region.slot != region.statement)
+  if (region.slots.front() != region.statements.front())
     return;
   location = region.annotation.getBegin();
-  SmallVector<Expr *> arguments = {
-      IntegerLiteral::Create(ast, llvm::APInt(32, WAFER_ABI_VERSION), ast.IntTy,
-                             location),
-      string(kernel.image)};
+  SmallVector<Expr *> arguments = {integer(WAFER_ABI_VERSION),
+                                   string(kernel.image)};
   for (const Root &root : kernel.roots)
     arguments.push_back(argumentFor(root, region));
-  Stmt *onHost = CompoundStmt::Create(
-      ast, {region.statement, call(ranOnHost, {string(kernel.image)})}, {},
-      location, region.statement->getEndLoc());
-  *region.slot = IfStmt::Create(
+
+  SmallVector<Stmt *> onHost = llvm::to_vector(region.statements);
+  SmallVector<Decl *> declarations;
+  for (Stmt *&statement : onHost)
+    for (VarDecl *variable : region.exported)
+      if (auto *declared = dyn_cast<DeclStmt>(statement);
+          declared && *declared->decl_begin() == variable) {
+        statement = takeInitialiser(variable);
+        declarations.push_back(variable);
+      }
+  onHost.push_back(call(ranOnHost, {string(kernel.image)}));
+  Stmt *choice = IfStmt::Create(
       ast, location, IfStatementKind::Ordinary, nullptr, nullptr,
       convert(call(launch, arguments), ast.BoolTy, CK_IntegralToBoolean),
-      location, location, new (ast) NullStmt(location), location, onHost);
+      location, location, new (ast) NullStmt(location), location,
+      block(onHost));
+  for (Stmt *&slot : region.slots)
+    slot = new (ast) NullStmt(location);
+  region.slots.front() = declarations.empty()
+                             ? choice
+                             : declareThenRun(declarations, choice, region);
 }
 
 } // namespace

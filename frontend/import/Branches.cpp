@@ -82,6 +82,7 @@ Value Importer::merge(
 void Importer::branch(Scalar test, Action then, Action otherwise) {
   if (std::optional<Word> known = scalars.constantOf(test))
     return *known ? then() : otherwise();
+  llvm::SaveAndRestore inBranch(branchDepth, branchDepth + 1);
   mlir::Block *sides[] = {newBlock(), newBlock()};
   State taken = runInBlock(sides[0], test, then);
   State skipped = runInBlock(
@@ -182,9 +183,10 @@ void Importer::jump(std::optional<Cell> flag, StringRef keyword) {
   if (flag)
     state[*flag] = scalars.boolean(true);
   else
-    fail("this '" + keyword +
-         "' leaves the annotated statement; leave its loop with 'break', and "
-         "test a flag after it");
+    failAsHostWork(
+        "this '" + keyword +
+        "' leaves the annotated statement; leave its loop with 'break', and "
+        "test a flag after it");
 }
 
 } // namespace wafer::frontend

@@ -31,21 +31,32 @@ static StringRef libraryName(const FunctionDecl *function) {
   return isStandard && isInSystemHeader(definition) ? name : "";
 }
 
+/// What goes wrong in such a function is a fault of its arguments.
+static bool isAccessor(const FunctionDecl *function) {
+  QualType result = function->getReturnType();
+  return function->getOverloadedOperator() == OO_Subscript ||
+         (result->isReferenceType() &&
+          result->getPointeeType()->isScalarType());
+}
+
 Undefined Importer::refuseOpaque(const FunctionDecl *callee) {
   std::string name = callee->getQualifiedNameAsString();
   if (!callee->getBuiltinID() && !isInSystemHeader(callee->getCanonicalDecl()))
-    return fail("the body of '" + name +
-                "' is not in this translation unit, so it cannot run on the "
-                "wafer; define it in a header, or put the pragma on the loops "
-                "inside it");
+    return failAsHostWork(
+        "the body of '" + name +
+        "' is not in this translation unit, so it cannot run on the "
+        "wafer; define it in a header, or put the pragma on the loops "
+        "inside it");
   if (name.find("rand") != std::string::npos)
-    return fail("'" + name +
-                "' changes its generator at each call, so results would depend "
-                "on the order of cells; fill an array with the numbers before "
-                "the annotated statement");
-  return fail("'" + name +
-              "' cannot run on the wafer; move the call out of the annotated "
-              "statement");
+    return failAsHostWork(
+        "'" + name +
+        "' changes its generator at each call, so results would depend "
+        "on the order of cells; fill an array with the numbers before "
+        "the annotated statement");
+  return failAsHostWork(
+      "'" + name +
+      "' cannot run on the wafer; move the call out of the annotated "
+      "statement");
 }
 
 Value Importer::inlineCall(const Expr *site, const FunctionDecl *callee,
@@ -76,6 +87,8 @@ Value Importer::inlineCall(const Expr *site, const FunctionDecl *callee,
     frame.variables[parameter] = address;
   }
 
+  mlir::Location callSite = scalars.location;
+  bool wasStopped = stopped();
   llvm::SaveAndRestore inCall(context, contextFor(site));
   Scope scope(*this);
   QualType resultType = definition->getReturnType();
@@ -89,6 +102,15 @@ Value Importer::inlineCall(const Expr *site, const FunctionDecl *callee,
   if (const auto *constructor = dyn_cast<CXXConstructorDecl>(definition))
     initialiseMembers(constructor);
   execute(definition->getBody());
+  // Whatever stops the library's own code, the user cannot change it.
+  if (refusal && isInSystemHeader(definition) &&
+      refusal->location == callSite && !refusal->suggestsPrecision &&
+      !wasStopped && !isAccessor(definition))
+    *refusal = {callSite,
+                "'" + callee->getQualifiedNameAsString() +
+                    "' cannot run on the wafer; move the call out of the "
+                    "annotated statement",
+                /*isHostWork=*/true};
   Value value =
       returnsValue ? load(frames.back().result, resultType) : Undefined{};
   calls.pop_back();
@@ -103,8 +125,9 @@ Value Importer::call(const CallExpr *expr, const Address &result) {
       !isa<CXXPseudoDestructorExpr>(expr->getCallee()->IgnoreParens()))
     callee = pointer(expr->getCallee()).function;
   if (!callee)
-    return fail("the function called here is chosen at run time; call it by "
-                "name, or pass it as a template argument or lambda");
+    return failAsHostWork(
+        "the function called here is chosen at run time; call it by "
+        "name, or pass it as a template argument or lambda");
   if (expr->isPRValue() && (callee->isConstexpr() || callee->getBuiltinID()))
     if (std::optional<Scalar> constant = fold(expr))
       return *constant;
@@ -126,10 +149,11 @@ Value Importer::call(const CallExpr *expr, const Address &result) {
       !declaresSameEntity(
           method->getDevirtualizedMethod(object, /*IsAppleKext=*/false),
           method))
-    return fail("'" + method->getNameAsString() +
-                "' is virtual, so the function called here is chosen at run "
-                "time; mark it or its class 'final', or put the pragma inside "
-                "each override");
+    return failAsHostWork(
+        "'" + method->getNameAsString() +
+        "' is virtual, so the function called here is chosen at run "
+        "time; mark it or its class 'final', or put the pragma inside "
+        "each override");
 
   Address self =
       object->getType()->isPointerType() ? pointer(object) : lvalue(object);

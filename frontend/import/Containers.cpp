@@ -143,10 +143,11 @@ Value Importer::callVector(const CallExpr *expr, const CXXMethodDecl *method,
     assignVector(vector, lvalue(arguments[0]), type);
     return vector;
   }
-  return fail("'std::vector::" + name +
-              "' may allocate or free memory, which the wafer cannot do; size "
-              "vectors before the annotated statement, and swap or copy them "
-              "inside it");
+  return failAsHostWork(
+      "'std::vector::" + name +
+      "' may allocate or free memory, which the wafer cannot do; size "
+      "vectors before the annotated statement, and swap or copy them "
+      "inside it");
 }
 
 /// Whether swapping two objects only exchanges their members.

@@ -124,9 +124,24 @@ std::optional<Range> findRange(ScalarBuilder &scalars, Induction &induction,
 
 } // namespace
 
+/// Narrows the time loop's range to the steps of one launch, and gives the
+/// steps before them. Between launches all else is in the host's variables.
+Scalar Importer::openWindow(Scalar &lower, Scalar &upper, Scalar step) {
+  Scalar taken = scalars.host({.kind = HostValue::Kind::StepsTaken});
+  Scalar allowed = scalars.host({.kind = HostValue::Kind::StepsAllowed});
+  firstStep = lower;
+  lower = scalars.add(lower, scalars.mul(taken, step));
+  Scalar end = scalars.add(lower, scalars.mul(allowed, step));
+  stepsRemain =
+      scalars.test(Opcode::And, scalars.convert(allowed, ScalarType::I1),
+                   scalars.test(Opcode::Less, end, upper));
+  upper = scalars.select(*stepsRemain, end, upper);
+  return taken;
+}
+
 /// The state is that after one iteration in `body`.
-bool Importer::buildFor(const Changes &changes, mlir::Block *body, Scalar test,
-                        const State &before) {
+bool Importer::buildFor(const Loop &source, const Changes &changes,
+                        mlir::Block *body, Scalar test, const State &before) {
   llvm::SmallVector<Slot> slots = slotsOf(changes);
   Induction induction(scalars, body);
   llvm::SmallVector<std::optional<Scalar>> steps;
@@ -159,6 +174,25 @@ bool Importer::buildFor(const Changes &changes, mlir::Block *body, Scalar test,
     return false;
   assume(scalars.test(Opcode::Less, scalars.integer(0), range->step),
          "a loop steps away from its bound");
+
+  if (region.inWindows && source.statement == timeLoopOf(region) &&
+      range->lower.isInvariant() && range->upper.isInvariant() &&
+      llvm::all_of(slots,
+                   [&](const Slot &slot) {
+                     return slot.cell.kind != Cell::Kind::Local ||
+                            &slot == &slots[range->slot];
+                   }) &&
+      llvm::all_of(before, [&](const auto &entry) {
+        return entry.first.kind == Cell::Kind::Local ||
+               entry.first == slots[range->slot].cell;
+      })) {
+    Scalar moved =
+        scalars.mul(openWindow(range->lower, range->upper, range->step),
+                    *steps[range->slot]);
+    initial[range->slot] =
+        scalars.add(initial[range->slot],
+                    scalars.convert(moved, initial[range->slot].type));
+  }
 
   mlir::Value lower = scalars.materialise(range->lower);
   mlir::Value upper = scalars.materialise(range->upper);

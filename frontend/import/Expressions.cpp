@@ -35,7 +35,7 @@ Undefined Importer::unsupported(const Stmt *node) {
     what = "inline assembly";
   else if (isa<StringLiteral, PredefinedExpr>(node))
     what = "text";
-  return fail(
+  return failAsHostWork(
       what +
       " cannot run on the wafer; move it out of the annotated statement");
 }

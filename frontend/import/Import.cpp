@@ -56,6 +56,12 @@ Undefined Importer::fail(const Twine &message) {
   return {};
 }
 
+Undefined Importer::failAsHostWork(const Twine &message) {
+  if (!stopped())
+    refusal = Refusal{scalars.location, message.str(), /*isHostWork=*/true};
+  return {};
+}
+
 void Importer::assume(Scalar holds, const Twine &otherwise) {
   holds = scalars.test(Opcode::Or, scalars.negation(guard), holds);
   if (scalars.constantOf(holds) != 1 &&
@@ -79,6 +85,7 @@ void Importer::importOnce(mlir::Block *entry) {
   arrayBytes.clear();
   assumptions.clear();
   readFirst.clear();
+  stepsRemain.reset();
   assigned.clear();
   frames.assign(1, Frame{region.function});
   guard = scalars.boolean(true);
@@ -86,7 +93,7 @@ void Importer::importOnce(mlir::Block *entry) {
   learned = restarts = false;
   refusal.reset();
   Scope scope(*this);
-  execute(region.statement);
+  executeRegion();
 }
 
 void Importer::collectOutputs(ImportedKernel &kernel,
@@ -99,6 +106,7 @@ void Importer::collectOutputs(ImportedKernel &kernel,
     HostValue address = scalars.program[cell.object];
     if (value == host.initial ||
         (address.kind == HostValue::Kind::Root &&
+         !(stepsRemain && readFirst.contains(cell)) &&
          isDeadAfter(region,
                      dyn_cast_or_null<VarDecl>(roots[address.word].variable),
                      readFirst.contains(cell))))
@@ -217,6 +225,12 @@ void Importer::keepUsedHostValues(ImportedKernel &kernel) {
     }
   };
 
+  // The next launch finds the loop's start anew, so that must not have changed.
+  if (stepsRemain &&
+      llvm::none_of(image.outputs, [&](const KernelImage::Output &output) {
+        return scalars.dependsOn(firstStep->host, output.before);
+      }))
+    keep(image.stepsRemain = stepsRemain->host);
   image.assumptions = assumptions;
   llvm::for_each(image.arguments, keep);
   for (KernelImage::Assumption &assumption : image.assumptions)
@@ -233,9 +247,11 @@ void Importer::keepUsedHostValues(ImportedKernel &kernel) {
   }
 }
 
-void Importer::reportRefusal() {
-  sites.report(DiagnosticsEngine::Error, refusal->location, refusal->message);
-  if (refusal->suggestsPrecision && !region.isAttribute)
+void reportRefusal(const Refusal &refusal, const Region &region,
+                   const Sites &sites) {
+  ASTContext &ast = region.function->getASTContext();
+  sites.report(DiagnosticsEngine::Error, refusal.location, refusal.message);
+  if (refusal.suggestsPrecision && !region.isAttribute)
     diagnose(ast.getDiagnostics(), DiagnosticsEngine::Note,
              region.annotation.getBegin(),
              "add 'precision(f32)' to compute in float")
@@ -244,10 +260,10 @@ void Importer::reportRefusal() {
                                           ast.getSourceManager(),
                                           ast.getLangOpts()),
                " precision(f32)");
-  sites.noteCalls(refusal->location);
+  sites.noteCalls(refusal.location);
 }
 
-std::optional<ImportedKernel> Importer::run(StringRef name) {
+std::variant<ImportedKernel, Refusal> Importer::run(StringRef name) {
   ImportedKernel kernel;
   do {
     mlir::Block *entry = newBlock();
@@ -268,19 +284,19 @@ std::optional<ImportedKernel> Importer::run(StringRef name) {
       loopChanges.clear();
   } while (learned || restarts);
 
-  if (refusal) {
-    reportRefusal();
-    return std::nullopt;
-  }
+  if (refusal)
+    return *refusal;
   keepUsedHostValues(kernel);
   kernel.image.name = name;
   kernel.closures = closures;
+  kernel.everyStepCause = everyStepCause;
   return kernel;
 }
 
-std::optional<ImportedKernel> importRegion(const Region &region, StringRef name,
-                                           mlir::MLIRContext &context,
-                                           Sites &sites) {
+std::variant<ImportedKernel, Refusal> importRegion(const Region &region,
+                                                   StringRef name,
+                                                   mlir::MLIRContext &context,
+                                                   Sites &sites) {
   return Importer(region, context, sites).run(name);
 }
 

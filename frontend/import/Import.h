@@ -8,6 +8,7 @@
 #include "frontend/Sites.h"
 #include "mlir/IR/BuiltinOps.h"
 #include "runtime/image/KernelImage.h"
+#include <variant>
 
 namespace wafer::frontend {
 
@@ -42,13 +43,26 @@ struct ImportedKernel {
   std::map<HostId, HostNote> notes;
   /// The lambdas whose captures the host's program finds by their offsets.
   llvm::SetVector<const clang::CXXRecordDecl *> closures;
+  /// What keeps it from running ahead, by needing the host at every step.
+  std::optional<mlir::Location> everyStepCause;
 };
 
-/// Reports an error and gives nothing if the statement cannot be imported.
-std::optional<ImportedKernel> importRegion(const Region &region,
-                                           llvm::StringRef name,
-                                           mlir::MLIRContext &context,
-                                           Sites &sites);
+/// Why a statement cannot be imported.
+struct Refusal {
+  mlir::Location location;
+  std::string message;
+  /// Whether it is plainly the host's job, as printing is.
+  bool isHostWork = false;
+  bool suggestsPrecision = false;
+};
+
+std::variant<ImportedKernel, Refusal> importRegion(const Region &region,
+                                                   llvm::StringRef name,
+                                                   mlir::MLIRContext &context,
+                                                   Sites &sites);
+
+void reportRefusal(const Refusal &refusal, const Region &region,
+                   const Sites &sites);
 
 } // namespace wafer::frontend
 

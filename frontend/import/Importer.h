@@ -23,7 +23,7 @@ namespace wafer::frontend {
 class Importer {
 public:
   Importer(const Region &region, mlir::MLIRContext &context, Sites &sites);
-  std::optional<ImportedKernel> run(llvm::StringRef name);
+  std::variant<ImportedKernel, Refusal> run(llvm::StringRef name);
 
 private:
   using Action = llvm::function_ref<void()>;
@@ -58,6 +58,8 @@ private:
     /// That of a range-based `for`.
     const Stmt *variable = nullptr;
     bool testsFirst = true;
+    /// It is the host's loop around the region, whose body is the region.
+    bool runsAhead = false;
   };
 
   /// How a loop changes a cell.
@@ -80,12 +82,6 @@ private:
 
   /// A piece of syntax, in one chain of calls and unrolled iterations.
   using Occurrence = std::pair<unsigned, const void *>;
-
-  struct Refusal {
-    mlir::Location location;
-    std::string message;
-    bool suggestsPrecision = false;
-  };
 
   struct HostCell {
     Value initial;
@@ -129,8 +125,8 @@ private:
                      StringRef name);
   std::string nameOfHostValue(HostId id, unsigned depth);
   void keepUsedHostValues(ImportedKernel &kernel);
-  void reportRefusal();
   Undefined fail(const llvm::Twine &message);
+  Undefined failAsHostWork(const llvm::Twine &message);
   bool stopped() const { return refusal || restarts; }
   void assume(Scalar holds, const llvm::Twine &otherwise);
   /// Keeps the block until the pass ends, since values in it may be compared.
@@ -282,6 +278,7 @@ private:
 
   // Statements.cpp
   void execute(const Stmt *statement);
+  void executeNow(const Stmt *statement);
   void executeSequence(llvm::ArrayRef<const Stmt *> statements);
   void executeIf(const clang::IfStmt *statement,
                  llvm::ArrayRef<const Stmt *> rest);
@@ -307,9 +304,18 @@ private:
   void buildWhile(const Loop &loop, const Changes &changes);
   void nameCarried(mlir::Operation *loop, llvm::ArrayRef<Slot> slots);
 
+  // RunAhead.cpp
+  void executeRegion();
+  void tryAhead(Action action);
+  Scalar goRound();
+  Scalar mayRunAhead();
+  bool isDeclaredOnHost(const clang::VarDecl *variable);
+  void reassign(const clang::VarDecl *variable);
+
   // CountedLoops.cpp
-  bool buildFor(const Changes &changes, mlir::Block *body, Scalar test,
-                const State &before);
+  Scalar openWindow(Scalar &lower, Scalar &upper, Scalar step);
+  bool buildFor(const Loop &source, const Changes &changes, mlir::Block *body,
+                Scalar test, const State &before);
 
   const Region &region;
   clang::ASTContext &ast;
@@ -354,6 +360,12 @@ private:
   unsigned context = 0, nesting = 0, steps = 0;
   bool learned = false, restarts = false;
   std::optional<Refusal> refusal;
+  /// Set on the way round a host loop.
+  std::optional<Cell> needsHost;
+  unsigned branchDepth = 0;
+  /// Set if the time loop may run as several launches.
+  std::optional<Scalar> stepsRemain, firstStep;
+  std::optional<mlir::Location> everyStepCause;
 };
 
 } // namespace wafer::frontend

@@ -12,6 +12,8 @@ using namespace clang;
 namespace wafer::frontend {
 
 Scalar Importer::testLoop(const Loop &loop) {
+  if (loop.runsAhead)
+    return mayRunAhead();
   return loop.condition ? condition(loop.condition) : scalars.boolean(true);
 }
 
@@ -23,6 +25,8 @@ void Importer::iterate(const Loop &loop) {
   Scope scope(*this);
   execute(loop.variable);
   execute(loop.body);
+  if (loop.runsAhead)
+    executeSequence(region.statements);
   state[*frames.back().continued] = scalars.boolean(false);
   if (loop.increment)
     unlessJumping([&] { execute(loop.increment); });
@@ -36,9 +40,9 @@ void Importer::unrollToFix(mlir::Value value, const Twine &message) {
     if (mlir::Operation *op = sources[i].getDefiningOp())
       sources.insert_range(op->getOperands());
   for (auto [loop, body] : llvm::reverse(activeLoops)) {
-    if (stopped() || llvm::none_of(body->getArguments(), [&](mlir::Value arg) {
-          return sources.contains(arg);
-        }))
+    if (stopped() || needsHost || loop.second == region.loop ||
+        llvm::none_of(body->getArguments(),
+                      [&](mlir::Value arg) { return sources.contains(arg); }))
       continue;
     unrolledLoops.try_emplace(loop, Refusal{scalars.location, message.str()});
     restarts = true;
@@ -206,6 +210,8 @@ void Importer::buildWhile(const Loop &loop, const Changes &changes) {
   activeLoops.back().second = op.getAfterBody();
   if (loop.testsFirst)
     iterate(loop);
+  if (loop.runsAhead)
+    goRound();
   mlir::scf::YieldOp::create(builder, scalars.location, readSlots());
   activeLoops.pop_back();
 
@@ -237,8 +243,10 @@ void Importer::repeat(const Loop &loop) {
     // The test may change a cell that the body changes back.
     bool grew = noteChanges(changes, start);
     iterate(loop);
-    if (!loop.testsFirst)
-      testLoop(loop);
+    if (!loop.testsFirst) {
+      grew |= !stopped() && noteChanges(changes, start);
+      loop.runsAhead ? goRound() : testLoop(loop);
+    }
     activeLoops.pop_back();
     bool mayLeave = scalars.constantOf(isJumping()) != 0;
     builder.restoreInsertionPoint(outside);
@@ -246,7 +254,7 @@ void Importer::repeat(const Loop &loop) {
       break;
     grew |= noteChanges(changes, start);
     learned |= grew;
-    if (!grew && !mayLeave && buildFor(changes, body, test, before)) {
+    if (!grew && !mayLeave && buildFor(loop, changes, body, test, before)) {
       testLoop(loop);
       return;
     }
@@ -258,6 +266,8 @@ void Importer::repeat(const Loop &loop) {
 }
 
 void Importer::executeLoop(const Loop &loop) {
+  if (needsHost)
+    return void(fail("a sweep is a kernel of its own"));
   Scope scope(*this);
   std::optional<Cell> outerBroke =
       std::exchange(frames.back().broke, newFlag(loop.statement, "broke"));

@@ -216,6 +216,8 @@ void Importer::store(const Address &address, QualType type, Value value) {
     Cell cell = hostCell(address, type);
     assigned.insert(cell);
     state[cell] = std::move(value);
+  } else if (needsHost) {
+    fail("a store cannot be taken back");
   } else if (isPointer(type)) {
     fail("this assigns a pointer in '" + address.name +
          "' at a place that varies; the wafer can swap whole arrays, but not "
@@ -239,6 +241,8 @@ void Importer::forEachElement(const Address &array, Scalar count,
       body(scalars.integer(i));
     return;
   }
+  if (needsHost)
+    return void(fail("a sweep is a kernel of its own"));
   mlir::Value first = scalars.materialise(scalars.integer(0));
   mlir::Value end = scalars.materialise(count);
   auto loop = mlir::scf::ForOp::create(builder, scalars.location, first, end,

@@ -11,9 +11,10 @@ bool Importer::checkLocalType(QualType type) {
       ast.getBaseElementType(type)->getAsCXXRecordDecl();
   if (!record || !record->hasDefinition() || record->hasTrivialDestructor())
     return true;
-  fail("this creates a '" + record->getQualifiedNameAsString() +
-       "', whose destructor cannot run on the wafer; create it before the "
-       "annotated statement, or use a reference");
+  failAsHostWork(
+      "this creates a '" + record->getQualifiedNameAsString() +
+      "', whose destructor cannot run on the wafer; create it before the "
+      "annotated statement, or use a reference");
   return false;
 }
 
@@ -142,6 +143,8 @@ void Importer::declare(const VarDecl *variable) {
   const Expr *value = variable->getInit();
   if (variable->hasExternalStorage())
     return;
+  if (isDeclaredOnHost(variable))
+    return reassign(variable);
   bindArraySizes(type);
   if (variable->isStaticLocal() &&
       (!type.isConstant(ast) ||

@@ -64,6 +64,8 @@ public:
   std::optional<Word> constantOf(Scalar scalar) const;
   std::optional<Definition> definitionOf(Scalar scalar) const;
 
+  bool dependsOn(HostId value, HostId source) const;
+
   mlir::Value materialise(Scalar scalar);
   /// The memref argument for the memory at a host address.
   mlir::Value bufferAt(HostId address);

@@ -19,7 +19,8 @@ void Importer::executeSequence(ArrayRef<const Stmt *> statements) {
     const Stmt *statement = statements.consume_front();
     if (const auto *choice = dyn_cast<IfStmt>(statement);
         choice && !choice->getElse() && endsInJump(choice->getThen()))
-      return executeIf(choice, statements);
+      return needsHost ? tryAhead([&] { executeIf(choice, statements); })
+                       : executeIf(choice, statements);
     execute(statement);
     if (!statements.empty() && scalars.constantOf(isJumping()) != 0)
       return unlessJumping([&] {
@@ -156,6 +157,13 @@ void Importer::executeDirective(const OMPExecutableDirective *directive) {
 }
 
 void Importer::execute(const Stmt *statement) {
+  if (needsHost)
+    tryAhead([&] { executeNow(statement); });
+  else
+    executeNow(statement);
+}
+
+void Importer::executeNow(const Stmt *statement) {
   if (!statement || stopped() || isa<NullStmt>(statement))
     return;
   At at(*this, statement);

@@ -30,6 +30,19 @@ std::vector<unsigned> shapeArguments(func::FuncOp function) {
   return positions;
 }
 
+bool hasTablesInTime(func::FuncOp function) {
+  Roles roles(function);
+  return function
+      .walk([&](scf::ForOp loop) {
+        Value counter = loop.getInductionVar();
+        bool indexes = !loop->getParentOfType<scf::ForOp>() &&
+                       !roles.visitsCells(loop) && roles.isShape(counter) &&
+                       !roles.steers(counter);
+        return indexes ? WalkResult::interrupt() : WalkResult::advance();
+      })
+      .wasInterrupted();
+}
+
 /// A short loop that fails as an axis, such as one over a radius or over
 /// components, may work unrolled.
 static void unrollSuspect(const Program &program, const Roles &roles,

@@ -38,6 +38,9 @@ std::vector<unsigned> shapeArguments(mlir::func::FuncOp function);
 std::variant<RaisedKernel, RaiseFailure>
 raiseKernel(mlir::func::FuncOp function, llvm::ArrayRef<Word> arguments);
 
+/// Whether an outermost loop's counter indexes an array without sweeping it.
+bool hasTablesInTime(mlir::func::FuncOp function);
+
 /// Registers `--raise-to-stencil`.
 void registerRaisePass();
 

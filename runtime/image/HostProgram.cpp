@@ -35,6 +35,9 @@ Word HostEvaluator::derive(const HostValue &value) {
     return value.word;
   case HostValue::Kind::Root:
   case HostValue::Kind::Result:
+  case HostValue::Kind::StepsTaken:
+  case HostValue::Kind::StepsAllowed:
+  case HostValue::Kind::RunsAhead:
     return 0;
   case HostValue::Kind::Load:
     if (llvm::any_of(operands.drop_front(),

@@ -27,6 +27,13 @@ struct HostValue {
     /// For the std::vectors from address operands[0] up to operands[1], each of
     /// `word` bytes: how many bytes each holds, or -1 if they differ.
     RowBytes,
+    /// Whether a kernel inside a host loop may take more than one step.
+    RunsAhead,
+    /// The steps of the time loop that earlier launches have taken, and the
+    /// most that this one may, or 0 for all. Tables indexed by the step may be
+    /// too long for one launch.
+    StepsTaken,
+    StepsAllowed,
     Compute,
   };
 

@@ -13,6 +13,9 @@ namespace wafer {
 struct KernelImage {
   static constexpr int formatVersion = 1;
 
+  /// The steps that a launch tries to take, in order; 0 stands for all.
+  static constexpr Word windows[] = {0, 4096, 1024, 256, 64, 16};
+
   /// Something that the compiler took for granted, for the launch to check.
   struct Assumption {
     HostId holds;
@@ -44,12 +47,14 @@ struct KernelImage {
   std::vector<unsigned> shape, pointers;
   std::vector<Assumption> assumptions;
   std::vector<Output> outputs;
+  /// Whether steps remain after this launch; negative if it always takes all.
+  HostId stepsRemain = -1;
   /// The imported statement, as MLIR bytecode.
   std::string bytecode;
 
   auto members() {
     return std::tie(name, location, options, program, roots, arguments, shape,
-                    pointers, assumptions, outputs, bytecode);
+                    pointers, assumptions, outputs, stepsRemain, bytecode);
   }
 
   /// Printable ASCII, so that it can stand in a string literal.

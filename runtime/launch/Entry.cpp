@@ -11,10 +11,10 @@ using namespace wafer;
 
 namespace {
 
+using Launches = std::vector<std::unique_ptr<Launch>>;
+
 /// Under WAFER_VERIFY: launches whose statements are now running on the host.
-thread_local std::vector<
-    std::pair<const CachedKernel *, std::unique_ptr<Launch>>>
-    unverified;
+thread_local std::vector<std::pair<const CachedKernel *, Launches>> unverified;
 
 [[noreturn]] void stop(const llvm::Twine &message) {
   std::fprintf(stderr, "wafer: error: %s\n", message.str().c_str());
@@ -52,6 +52,45 @@ private:
   int savedErrno = errno;
 };
 
+/// False if the statement must run on the host. It takes several launches if
+/// its tables are too long for one; `launches` keeps them, under WAFER_VERIFY.
+bool runOnWafer(CachedKernel &kernel, const std::vector<Word> &roots,
+                const Settings &settings, Launches &launches) {
+  llvm::ArrayRef<Word> windows = KernelImage::windows;
+  if (kernel.image.stepsRemain < 0)
+    windows = windows.take_front();
+  for (Word taken = 0;; taken += windows.front()) {
+    std::unique_ptr<Launch> launch;
+    std::string refusal;
+    for (; !windows.empty(); windows.consume_front()) {
+      launch = std::make_unique<Launch>(kernel, roots, settings,
+                                        Launch::Window{taken, windows.front()});
+      check(launch->prepare().moveInto(refusal), kernel.image);
+      if (refusal.empty())
+        break;
+    }
+    if (!launch->hasWork() && refusal.empty() &&
+        (taken > 0 || launch->stepsRemain()))
+      refusal = "some of its steps touch no array";
+    // The host cannot take over in the middle of the loop.
+    if (!refusal.empty() && (settings.strict || taken > 0))
+      stop(describe(kernel.image) + " cannot run on the wafer: " + refusal);
+    if (!refusal.empty() && !kernel.hasWarned.exchange(true))
+      std::fprintf(stderr, "wafer: warning: %s runs on the host: %s\n",
+                   describe(kernel.image).c_str(), refusal.c_str());
+    if (!refusal.empty() || !launch->hasWork())
+      return false;
+
+    check(launch->run(), kernel.image);
+    launch->commit();
+    bool isDone = !launch->stepsRemain();
+    if (settings.verify)
+      launches.push_back(std::move(launch));
+    if (isDone)
+      return true;
+  }
+}
+
 } // namespace
 
 int wafer_launch(int abiVersion, const char *image, ...) {
@@ -73,26 +112,17 @@ int wafer_launch(int abiVersion, const char *image, ...) {
     roots.push_back(reinterpret_cast<Word>(va_arg(list, void *)));
   va_end(list);
 
-  auto launch = std::make_unique<Launch>(kernel, std::move(roots), settings);
-  std::string refusal;
-  check(launch->prepare().moveInto(refusal), kernel.image);
-  if (!refusal.empty()) {
-    if (settings.strict)
-      stop(describe(kernel.image) + " cannot run on the wafer: " + refusal);
-    if (!kernel.hasWarned.exchange(true))
-      std::fprintf(stderr, "wafer: warning: %s runs on the host: %s\n",
-                   describe(kernel.image).c_str(), refusal.c_str());
+  Launches launches;
+  if (!runOnWafer(kernel, roots, settings, launches))
     return 0;
-  }
-  if (!launch->hasWork())
-    return 0;
-  check(launch->run(), kernel.image);
-  if (settings.verify) {
-    unverified.emplace_back(&kernel, std::move(launch));
-    return 0;
-  }
-  launch->commit();
-  return 1;
+  if (!settings.verify)
+    return 1;
+  for (const std::unique_ptr<Launch> &launch : launches)
+    launch->adoptMemory();
+  for (const std::unique_ptr<Launch> &launch : llvm::reverse(launches))
+    launch->rollBack();
+  unverified.emplace_back(&kernel, std::move(launches));
+  return 0;
 }
 
 void wafer_ran_on_host(const char *image) {
@@ -100,7 +130,8 @@ void wafer_ran_on_host(const char *image) {
       unverified.back().first != &orStop(CachedKernel::find(image)))
     return;
   Bystander bystander;
-  auto [kernel, launch] = std::move(unverified.back());
+  auto [kernel, launches] = std::move(unverified.back());
   unverified.pop_back();
-  check(launch->compareWithHost(), kernel->image);
+  for (const std::unique_ptr<Launch> &launch : launches)
+    check(launch->compareWithHost(), kernel->image);
 }

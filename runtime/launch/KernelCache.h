@@ -17,6 +17,8 @@ struct Instance {
   /// Held for a whole launch.
   std::mutex mutex;
   std::unique_ptr<Connection> connection;
+  /// What the last launch left in each field, which need not be sent again.
+  std::vector<std::vector<uint32_t>> resident;
 };
 
 class CachedKernel {

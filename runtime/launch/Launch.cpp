@@ -4,6 +4,7 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 #include <cmath>
+#include <cstring>
 
 using namespace llvm;
 
@@ -24,6 +25,13 @@ private:
       return launch.roots[value.word];
     if (value.kind == HostValue::Kind::Result && !results.empty())
       return results[value.word];
+    if (value.kind == HostValue::Kind::StepsTaken)
+      return launch.window.taken;
+    if (value.kind == HostValue::Kind::StepsAllowed)
+      return launch.window.allowed;
+    // The host repeats only one step, to compare with.
+    if (value.kind == HostValue::Kind::RunsAhead)
+      return !launch.settings.verify;
     return std::nullopt;
   }
 
@@ -115,6 +123,8 @@ Expected<std::string> Launch::prepare() {
     host.evaluate(output.after);
   }
 
+  remains = image.stepsRemain >= 0 && host.evaluate(image.stepsRemain);
+
   std::vector<Word> shape = shapeArguments();
   if (Error error = kernel.instanceFor(shape, settings).moveInto(instance))
     return error;
@@ -135,9 +145,12 @@ Expected<std::vector<uint32_t>> Launch::runOnWafer(Connection &connection) {
       return CellRange{span.begin, span.end};
     });
   };
+  std::vector<std::vector<uint32_t>> resident = std::move(instance->resident);
+  resident.resize(fields.size());
   for (auto [index, field] : enumerate(fields))
-    if (Error error = connection.put(index, boxOf(field), field.before))
-      return error;
+    if (field.before != resident[index])
+      if (Error error = connection.put(index, boxOf(field), field.before))
+        return error;
   Expected<std::vector<uint32_t>> results = connection.run(scalars);
   if (!results)
     return results.takeError();
@@ -150,24 +163,35 @@ Expected<std::vector<uint32_t>> Launch::runOnWafer(Connection &connection) {
   }
   if (Error error = connection.finishLaunch())
     return error;
+  for (auto [field, cells] : zip(fields, resident))
+    cells = field.binding.written ? field.after : std::move(field.before);
+  instance->resident = std::move(resident);
   return results;
+}
+
+std::vector<uint32_t> Launch::gather(const Field &field) {
+  int64_t count = 1;
+  for (Span span : field.binding.bounds)
+    count *= span.size();
+  std::vector<uint32_t> cells(count);
+  ScalarType type = field.binding.view.type;
+  for (const Run &run : field.runs)
+    for (int64_t i = 0; i < run.count; ++i) {
+      if (run.bytes == sizeof(uint32_t))
+        std::memcpy(&cells[run.cell + i], run.at(i), sizeof(uint32_t));
+      else
+        cells[run.cell + i] = toWafer(type, readScalar(run.at(i), type));
+    }
+  return cells;
 }
 
 Error Launch::run() {
   for (Field &field : fields) {
-    int64_t cells = 1;
-    for (Span span : field.binding.bounds)
-      cells *= span.size();
-    field.before.resize(cells);
-    ScalarType type = field.binding.view.type;
-    for (const Run &run : field.runs)
-      for (int64_t i = 0; i < run.count; ++i) {
-        if (run.bytes == sizeof(uint32_t))
-          std::memcpy(&field.before[run.cell + i], run.at(i), sizeof(uint32_t));
-        else
-          field.before[run.cell + i] =
-              toWafer(type, readScalar(run.at(i), type));
-      }
+    field.before = gather(field);
+    if (settings.verify && field.binding.written)
+      for (const Run &run : field.runs)
+        for (int64_t i = 0; i < run.count; ++i)
+          std::memcpy(&field.original.emplace_back(), run.at(i), run.bytes);
   }
 
   std::vector<uint32_t> words;
@@ -231,6 +255,30 @@ void Launch::commit() const {
     if (variable.after != variable.before)
       writeScalar(reinterpret_cast<void *>(variable.address), variable.type,
                   variable.after);
+}
+
+void Launch::adoptMemory() {
+  for (Field &field : fields)
+    if (field.binding.written)
+      field.after = gather(field);
+  for (Variable &variable : variables)
+    if (!isNull(variable.address))
+      variable.after =
+          readScalar(reinterpret_cast<void *>(variable.address), variable.type);
+}
+
+void Launch::rollBack() const {
+  for (const Field &field : fields) {
+    auto original = field.original.begin();
+    for (const Run &run : field.runs)
+      for (int64_t i = 0; run.written && i < run.count; ++i, ++original)
+        if (std::memcmp(run.at(i), &*original, run.bytes) != 0)
+          std::memcpy(run.at(i), &*original, run.bytes);
+  }
+  for (const Variable &variable : variables)
+    if (!isNull(variable.address))
+      writeScalar(reinterpret_cast<void *>(variable.address), variable.type,
+                  variable.before);
 }
 
 /// Rounding errors grow with the largest values about, not with each one.

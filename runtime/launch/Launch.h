@@ -11,9 +11,15 @@ namespace wafer {
 
 class Launch {
 public:
-  Launch(CachedKernel &kernel, std::vector<Word> roots, Settings settings)
+  /// Which steps of the time loop to take, as HostValue::Kind describes.
+  struct Window {
+    Word taken = 0, allowed = 0;
+  };
+
+  Launch(CachedKernel &kernel, std::vector<Word> roots, Settings settings,
+         Window window)
       : kernel(kernel), image(kernel.image), roots(std::move(roots)),
-        settings(std::move(settings)) {}
+        settings(std::move(settings)), window(window) {}
 
   /// Evaluates the invariants, finds the CSL and checks the arrays. Gives the
   /// reason if the statement cannot go to the wafer, and else an empty string.
@@ -23,7 +29,13 @@ public:
   llvm::Error run();
   /// Stores the cells and variables whose values have changed.
   void commit() const;
-  /// After the statement has run on the host instead of `commit`.
+  bool stepsRemain() const { return remains; }
+  /// Takes what is now in memory as the wafer's result, since later launches
+  /// have gone on from this one.
+  void adoptMemory();
+  /// Undoes `commit`, exactly.
+  void rollBack() const;
+  /// After `rollBack`, and then the statement on the host.
   llvm::Error compareWithHost() const;
 
 private:
@@ -34,6 +46,8 @@ private:
     std::vector<Run> runs;
     /// Dense over the bounds; zero outside the footprint.
     std::vector<uint32_t> before, after;
+    /// Under WAFER_VERIFY: the elements of a written field, as they were.
+    std::vector<Word> original;
   };
 
   struct Variable {
@@ -42,6 +56,7 @@ private:
     ScalarType type;
   };
 
+  static std::vector<uint32_t> gather(const Field &field);
   std::vector<Word> shapeArguments() const;
   std::string bindMemory(std::vector<Run> touched);
   llvm::Expected<std::vector<uint32_t>> runOnWafer(Connection &connection);
@@ -50,6 +65,8 @@ private:
   const KernelImage &image;
   std::vector<Word> roots;
   Settings settings;
+  Window window;
+  bool remains = false;
   std::vector<Word> arguments;
   std::shared_ptr<Instance> instance;
   std::vector<Field> fields;

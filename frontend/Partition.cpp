@@ -1,0 +1,285 @@
+#include "frontend/Partition.h"
+
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
+#include "clang/AST/ExprCXX.h"
+#include "clang/AST/StmtCXX.h"
+#include "clang/AST/StmtOpenMP.h"
+
+using namespace clang;
+
+namespace wafer::frontend {
+namespace {
+
+bool isLoop(const Stmt *node) {
+  return isa<ForStmt, WhileStmt, DoStmt, CXXForRangeStmt>(node);
+}
+
+bool canRunAhead(const Stmt *node) {
+  if (const auto *loop = dyn_cast<ForStmt>(node))
+    return !loop->getConditionVariable();
+  if (const auto *loop = dyn_cast<WhileStmt>(node))
+    return !loop->getConditionVariable();
+  return isa<DoStmt>(node);
+}
+
+/// Whether `wanted` holds for `node` or anything in it, down to a `barrier`.
+bool contains(const Stmt *node, llvm::function_ref<bool(const Stmt *)> wanted,
+              llvm::function_ref<bool(const Stmt *)> barrier = nullptr) {
+  SmallVector<const Stmt *> work = {node};
+  while (!work.empty()) {
+    const Stmt *next = work.pop_back_val();
+    if (!next || (barrier && barrier(next)))
+      continue;
+    if (wanted(next))
+      return true;
+    if (const auto *captured = dyn_cast<CapturedStmt>(next))
+      work.push_back(captured->getCapturedStmt());
+    llvm::append_range(work, next->children());
+  }
+  return false;
+}
+
+bool assignsElement(const Stmt *node) {
+  const auto *assignment = dyn_cast<BinaryOperator>(node);
+  return assignment && assignment->isAssignmentOp() &&
+         contains(assignment->getLHS(), [](const Stmt *part) {
+           const auto *pointer = dyn_cast<UnaryOperator>(part);
+           return isa<ArraySubscriptExpr, CallExpr>(part) ||
+                  (pointer && pointer->getOpcode() == UO_Deref);
+         });
+}
+
+/// Whether `test` holds in `node`, or in a function of the user's that it
+/// calls.
+bool reaches(const Stmt *node, llvm::function_ref<bool(const Stmt *)> test) {
+  llvm::SetVector<const Stmt *> bodies;
+  bodies.insert(node);
+  for (size_t i = 0; i < bodies.size(); ++i)
+    if (contains(bodies[i], [&](const Stmt *part) {
+          const auto *call = dyn_cast<CallExpr>(part);
+          const FunctionDecl *callee = call ? call->getDirectCallee() : nullptr;
+          if (callee && callee->getBody() &&
+              !callee->getASTContext().getSourceManager().isInSystemHeader(
+                  callee->getBody()->getBeginLoc()))
+            bodies.insert(callee->getBody());
+          return test(part);
+        }))
+      return true;
+  return false;
+}
+
+bool looksLikeSweep(const Stmt *node) {
+  return isLoop(node) && reaches(node, assignsElement);
+}
+
+bool isUsedIn(const VarDecl *variable, ArrayRef<Stmt *> statements) {
+  return llvm::any_of(statements, [&](const Stmt *statement) {
+    return contains(statement, [&](const Stmt *node) {
+      const auto *name = dyn_cast<DeclRefExpr>(node);
+      return name && name->getDecl() == variable;
+    });
+  });
+}
+
+/// Whether the statement declares something that `later` needs.
+bool declaresFor(const Stmt *statement, ArrayRef<Stmt *> later) {
+  const auto *declarations = dyn_cast<DeclStmt>(statement);
+  return declarations &&
+         llvm::any_of(declarations->decls(), [&](const Decl *declaration) {
+           const auto *variable = dyn_cast<VarDecl>(declaration);
+           return !variable || isa<DecompositionDecl>(variable) ||
+                  isUsedIn(variable, later);
+         });
+}
+
+/// A plain variable that can be declared before a launch and assigned by it.
+VarDecl *exportable(Stmt *statement) {
+  auto *declarations = dyn_cast<DeclStmt>(statement);
+  auto *variable = declarations && declarations->isSingleDecl()
+                       ? dyn_cast<VarDecl>(declarations->getSingleDecl())
+                       : nullptr;
+  if (!variable || !variable->hasLocalStorage() ||
+      !variable->getType()->isScalarType() ||
+      variable->getType()->isVariablyModifiedType() || !variable->hasInit() ||
+      variable->getInitStyle() != VarDecl::CInit ||
+      variable->getInit()->isConstantInitializer(variable->getASTContext(),
+                                                 /*ForRef=*/false))
+    return nullptr;
+  return variable;
+}
+
+class Partitioner {
+public:
+  Partitioner(const Region &whole, mlir::MLIRContext &context, Sites &sites)
+      : whole(whole), context(context), sites(sites) {}
+
+  /// Looks for kernels inside a statement that cannot be imported.
+  void descend(Stmt *statement, const Refusal &cause);
+
+  std::vector<Region> parts;
+  std::optional<Refusal> error;
+  /// Why functions that seem to sweep stay on the host.
+  std::vector<Refusal> missed;
+
+private:
+  enum class Role { Host, Plain, Sweep };
+
+  Region partOf(MutableArrayRef<Stmt *> statements) const;
+  Role classify(Stmt *&statement, std::optional<Refusal> &cause);
+  void split(MutableArrayRef<Stmt *> statements, const Stmt *loop);
+  void splitChild(Stmt *parent, const Stmt *child, const Stmt *loop);
+
+  const Region &whole;
+  mlir::MLIRContext &context;
+  Sites &sites;
+};
+
+Region Partitioner::partOf(MutableArrayRef<Stmt *> statements) const {
+  Region part = whole;
+  part.slots = statements;
+  part.statements.assign(statements.begin(), statements.end());
+  part.isPart = true;
+  return part;
+}
+
+Partitioner::Role Partitioner::classify(Stmt *&statement,
+                                        std::optional<Refusal> &cause) {
+  auto result = importRegion(partOf(statement), "probe", context, sites);
+  if (const auto *refusal = std::get_if<Refusal>(&result)) {
+    cause = *refusal;
+    return Role::Host;
+  }
+  mlir::WalkResult found = std::get<ImportedKernel>(result).module->walk(
+      [](mlir::memref::ViewOp access) {
+        return access->getParentOfType<mlir::scf::ForOp>()
+                   ? mlir::WalkResult::interrupt()
+                   : mlir::WalkResult::advance();
+      });
+  return found.wasInterrupted() ? Role::Sweep : Role::Plain;
+}
+
+/// `loop` is set if the statements are its whole body.
+void Partitioner::split(MutableArrayRef<Stmt *> statements, const Stmt *loop) {
+  SmallVector<Role> roles;
+  SmallVector<std::optional<Refusal>> causes(statements.size());
+  for (auto [statement, cause] : llvm::zip(statements, causes))
+    roles.push_back(classify(statement, cause));
+  // Beside a sweep, a branch with work for the host is the occasional output,
+  // and its loops run where the arrays then are.
+  bool hasSweep = loop && llvm::is_contained(roles, Role::Sweep);
+  for (auto [statement, cause] : llvm::zip(statements, causes))
+    if (cause && !(hasSweep && cause->isHostWork && isa<IfStmt>(statement)))
+      descend(statement, *cause);
+  for (size_t begin = 0; begin < statements.size();) {
+    size_t limit = std::find(roles.begin() + begin, roles.end(), Role::Host) -
+                   roles.begin();
+    size_t sweep =
+        std::find(roles.begin() + begin, roles.begin() + limit, Role::Sweep) -
+        roles.begin();
+    // What the host needs later is declared on the host, if it can be.
+    size_t end = sweep;
+    while (end < limit &&
+           (!declaresFor(statements[end], statements.drop_front(limit)) ||
+            (roles[end] == Role::Sweep && exportable(statements[end]))))
+      ++end;
+    for (size_t i = end; i-- > sweep;)
+      if (declaresFor(statements[i], statements.drop_front(end)) &&
+          !exportable(statements[i]))
+        end = i;
+    for (size_t i = begin; i < sweep; ++i)
+      if (declaresFor(statements[i], statements.drop_front(end)))
+        begin = i + 1;
+
+    if (end > sweep) {
+      Region &part =
+          parts.emplace_back(partOf(statements.slice(begin, end - begin)));
+      for (Stmt *statement : part.statements)
+        if (declaresFor(statement, statements.drop_front(end)))
+          part.exported.push_back(exportable(statement));
+      part.loop = loop;
+      part.before.assign(statements.begin(), statements.begin() + begin);
+      part.after.assign(statements.begin() + end, statements.end());
+    } else if (sweep < limit) {
+      missed.push_back({sites.locationOf(statements[sweep]->getBeginLoc(), {}),
+                        "its result is needed by a later statement that runs "
+                        "on the host; declare the "
+                        "variable first, and assign it here"});
+    }
+    begin = std::max(end, sweep + 1);
+  }
+}
+
+void Partitioner::splitChild(Stmt *parent, const Stmt *child,
+                             const Stmt *loop) {
+  if (!child)
+    return;
+  Stmt *&slot = *llvm::find(parent->children(), child);
+  if (auto *block = dyn_cast<CompoundStmt>(slot))
+    split({block->body_begin(), block->body_end()}, loop);
+  else
+    split(slot, loop);
+}
+
+void Partitioner::descend(Stmt *statement, const Refusal &cause) {
+  size_t known = parts.size();
+  if (!cause.isHostWork && reaches(statement, looksLikeSweep)) {
+    error = error.value_or(cause);
+    return;
+  }
+  if (const Stmt *inner = markedStatement(statement))
+    return descend(const_cast<Stmt *>(inner), cause);
+  if (auto *attributed = dyn_cast<AttributedStmt>(statement))
+    return descend(attributed->getSubStmt(), cause);
+  if (auto *block = dyn_cast<CompoundStmt>(statement))
+    return split({block->body_begin(), block->body_end()}, nullptr);
+  if (auto *choice = dyn_cast<IfStmt>(statement)) {
+    splitChild(choice, choice->getThen(), nullptr);
+    return splitChild(choice, choice->getElse(), nullptr);
+  }
+  if (isLoop(statement)) {
+    const Stmt *body = isa<DoStmt>(statement)
+                           ? cast<DoStmt>(statement)->getBody()
+                           : llvm::to_vector(statement->children()).back();
+    splitChild(statement, body, canRunAhead(statement) ? statement : nullptr);
+  }
+  if (parts.size() > known)
+    return;
+  if (contains(statement, looksLikeSweep))
+    error = error.value_or(cause);
+  else if (reaches(statement, looksLikeSweep))
+    missed.push_back(cause);
+}
+
+} // namespace
+
+std::vector<Region> partitionRegion(const Region &region, const Refusal &cause,
+                                    mlir::MLIRContext &context, Sites &sites) {
+  Stmt *statement = region.statements.front();
+  Partitioner partitioner(region, context, sites);
+  // Such a `break` would leave the marker, and not the loop around it.
+  if (!contains(statement, llvm::IsaPred<BreakStmt>, [](const Stmt *node) {
+        return isLoop(node) || isa<SwitchStmt>(node);
+      }))
+    partitioner.descend(statement, cause);
+  if (partitioner.error || partitioner.parts.empty()) {
+    Refusal reason =
+        partitioner.missed.empty() ? cause : partitioner.missed.front();
+    reportRefusal(partitioner.error.value_or(reason), region, sites);
+    return {};
+  }
+  for (const Refusal &reason : partitioner.missed) {
+    sites.report(DiagnosticsEngine::Warning, reason.location,
+                 "a loop over an array stays on the host: " + reason.message);
+    sites.noteCalls(reason.location);
+  }
+  llvm::sort(partitioner.parts, [&](const Region &a, const Region &b) {
+    return region.function->getASTContext()
+        .getSourceManager()
+        .isBeforeInTranslationUnit(a.statements[0]->getBeginLoc(),
+                                   b.statements[0]->getBeginLoc());
+  });
+  return std::move(partitioner.parts);
+}
+
+} // namespace wafer::frontend
