@@ -14,12 +14,11 @@ namespace wafer {
 
 /// The names that `--wafer-disable` takes.
 inline constexpr llvm::StringLiteral optimisationNames[] = {
-    "full-stencil", "normalise", "reciprocal", "hoist-exchange"};
+    "full-stencil", "normalise", "reciprocal", "hoist-exchange", "turns"};
 
-/// The values that `--wafer-exchange` takes. It also reserves `arrival`, which
-/// is not implemented.
+/// The values that `--wafer-exchange` takes.
 inline constexpr llvm::StringLiteral exchangeNames[] = {"auto", "buffered",
-                                                        "ghost"};
+                                                        "ghost", "arrival"};
 
 struct LoweringOptions {
   struct Extent {

@@ -54,7 +54,7 @@ def PlanPass : Pass<"stencil-plan"> {
            "Without a fabric, allow all of the wafer">,
     ListOption<"block", "block", "int64_t", "A PE's cells along x and y">,
     Option<"exchange", "exchange", "std::string", "\"auto\"",
-           "auto, buffered or ghost">,
+           "auto, buffered, ghost or arrival">,
     Option<"hoist", "hoist", "bool", "true",
            "Keep the halo of a constant field, if it fits">,
     Option<"reserve", "reserve", "int64_t", "0", "Bytes to leave unplanned">,
@@ -135,6 +135,10 @@ def TiledLoopToScfPass : Pass<"csl-stencil-tiled-loop-to-scf"> {
 
 def ExpandExchangesPass : Pass<"csl-stencil-expand-exchanges"> {
   let summary = "Fill each receive buffer by shifts between neighbours";
+  let options = [
+    Option<"turns", "turns", "bool", "false",
+           "Let short shifts go in turns, without tasks">
+  ];
   let dependentDialects = ["::mlir::arith::ArithDialect",
                            "::mlir::memref::MemRefDialect",
                            "::mlir::scf::SCFDialect"];

@@ -63,7 +63,8 @@ void wafer::addLowering(OpPassManager &passes, const LoweringOptions &options,
   if (last == Stage::Bufferize)
     return;
 
-  passes.addPass(createExpandExchangesPass());
+  passes.addPass(createExpandExchangesPass(
+      {options.exchange != "buffered" && options.isEnabled("turns")}));
   passes.addPass(createTiledLoopToScfPass());
   // Every size becomes a constant or a window, which descriptors need.
   addCleanup(passes);

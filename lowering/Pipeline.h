@@ -43,9 +43,9 @@ struct PipelineOptions : mlir::PassPipelineOptions<PipelineOptions> {
                              llvm::cl::desc("The most PEs along x and y")};
   ListOption<int64_t> block{*this, "block",
                             llvm::cl::desc("A PE's cells along x and y")};
-  Option<std::string> exchange{*this, "exchange",
-                               llvm::cl::desc("auto, buffered or ghost"),
-                               llvm::cl::init("auto")};
+  Option<std::string> exchange{
+      *this, "exchange", llvm::cl::desc("auto, buffered, ghost or arrival"),
+      llvm::cl::init("auto")};
   ListOption<std::string> disable{*this, "disable",
                                   llvm::cl::desc("Optimisations to leave out")};
   Option<Stage> until{

@@ -71,12 +71,15 @@ def Csl_LayoutOp : Csl_ReferenceOp<"layout", [
   let description = [{
     It passes the module `memcpy_params`, `link_params` and its windows, routes
     the links between neighbours, and names what the module exports. A `folded`
-    rectangle is one line of PEs in snake order.
+    rectangle is one line of PEs in snake order. `radii` says how many PEs one
+    send reaches westward, eastward, northward and southward.
   }];
   let arguments = (ins FlatSymbolRefAttr:$program,
                        ConfinedAttr<I64Attr, [IntPositive]>:$width,
                        ConfinedAttr<I64Attr, [IntPositive]>:$height,
-                       UnitAttr:$folded);
+                       UnitAttr:$folded,
+                       OptionalAttr<ConfinedAttr<DenseI64ArrayAttr,
+                                                 [DenseArrayCount<4>]>>:$radii);
   let regions = (region SizedRegion<1>:$region);
   let assemblyFormat = [{
     $program `on` $width `by` $height (`folded` $folded^)?
@@ -183,6 +186,16 @@ def Csl_ParamValueOp : Csl_ReferenceOp<"param_value", [Pure]> {
   let arguments = (ins FlatSymbolRefAttr:$symbol);
   let results = (outs AnyType:$value);
   let assemblyFormat = "$symbol attr-dict `:` type($value)";
+}
+
+def Csl_MemberValueOp : Csl_ReferenceOp<"member_value", [Pure]> {
+  let summary = "a library's constant, or its function at compile time";
+  let arguments = (ins FlatSymbolRefAttr:$symbol, StrAttr:$member,
+                       Variadic<Index>:$arguments);
+  let results = (outs AnyType:$value);
+  let assemblyFormat = [{
+    $symbol $member (`(` $arguments^ `)`)? attr-dict `:` type($value)
+  }];
 }
 
 def Csl_ReadOp : Csl_ReferenceOp<"read", [MemoryEffects<[MemRead]>]> {

@@ -34,7 +34,7 @@ void CslDialect::initialize() {
 bool wafer::csl::isComptime(Value value) {
   Operation *op = value.getDefiningOp();
   return op &&
-         (isa<ParamValueOp, AddressOp, DsdOp>(op) ||
+         (isa<ParamValueOp, MemberValueOp, AddressOp, DsdOp>(op) ||
           isa_and_present<arith::ArithDialect>(op->getDialect())) &&
          llvm::all_of(op->getOperands(), isComptime);
 }
@@ -191,6 +191,12 @@ LogicalResult CallOp::verifySymbolUses(SymbolTableCollection &tables) {
   return callee.getArgumentTypes().empty()
              ? success()
              : emitOpError("calls a function that takes arguments");
+}
+
+LogicalResult MemberValueOp::verifySymbolUses(SymbolTableCollection &tables) {
+  if (!llvm::all_of(getArguments(), isComptime))
+    return emitOpError("needs its arguments at compile time");
+  return success(bool(resolve<ImportOp>(*this, getSymbolAttr(), tables)));
 }
 
 LogicalResult MemberCallOp::verifySymbolUses(SymbolTableCollection &tables) {

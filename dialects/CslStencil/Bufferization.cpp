@@ -35,7 +35,8 @@ struct WritingModel
 
   bool bufferizesToMemoryRead(Operation *op, OpOperand &operand,
                               const AnalysisState &) const {
-    return !isCellwise || &operand != &cast<OpType>(op).getOutputMutable();
+    return !isCellwise ||
+           !cast<DestinationStyleOpInterface>(op).isDpsInit(&operand);
   }
 
   bool bufferizesToElementwiseAccess(Operation *, const AnalysisState &,
@@ -51,9 +52,9 @@ struct WritingModel
       return failure();
     auto lowered = OpType::create(rewriter, op->getLoc(), TypeRange(), *buffers,
                                   op->getAttrs());
+    ValueRange outputs = lowered.getDpsInits();
     replaceOpWithBufferizedValues(rewriter, op,
-                                  ArrayRef<Value>(Value(lowered.getOutput()))
-                                      .take_front(op->getNumResults()));
+                                  outputs.take_front(op->getNumResults()));
     return success();
   }
 };
@@ -218,6 +219,7 @@ void wafer::csl_stencil::registerBufferization(DialectRegistry &registry) {
   registry.addExtension(+[](MLIRContext *context, CslStencilDialect *) {
     AccumulateOp::attachInterface<WritingModel<AccumulateOp>>(*context);
     ReceiveOp::attachInterface<WritingModel<ReceiveOp>>(*context);
+    StreamOp::attachInterface<WritingModel<StreamOp>>(*context);
     VectorOp::attachInterface<WritingModel<VectorOp>>(*context);
     TiledLoopOp::attachInterface<TiledLoopModel>(*context);
     YieldOp::attachInterface<YieldModel>(*context);

@@ -28,7 +28,8 @@ def CslStencil_Layout : I32EnumAttr<"Layout", "where received cells land", [
     I32EnumAttrCase<"Star", 0, "star">,
     I32EnumAttrCase<"Tile", 1, "tile">,
     I32EnumAttrCase<"Ghost", 2, "ghost">,
-    I32EnumAttrCase<"Relay", 3, "relay">]> {
+    I32EnumAttrCase<"Relay", 3, "relay">,
+    I32EnumAttrCase<"Arrival", 4, "arrival">]> {
   let cppNamespace = "::wafer::csl_stencil";
 }
 
@@ -59,16 +60,19 @@ def CslStencil_GridAttr : AttrDef<CslStencil_Dialect, "Grid"> {
     Along x and y, cell `c` lies on PE `(c - origin) / block`, of `pes`. With
     `fold`, the one row of PEs snakes over the fabric in rows of that width.
     With `ghost`, every block has that many spare cells to its west, east, north
-    and south. The plan leaves it on the kernel as `csl_stencil.grid`.
+    and south. With `radii`, columns are exchanged on arrival, and one send
+    reaches that many PEs from each of those sides. The plan leaves it on the kernel as `csl_stencil.grid`.
   }];
   let parameters = (ins ArrayRefParameter<"int64_t">:$origin,
                         ArrayRefParameter<"int64_t">:$block,
                         ArrayRefParameter<"int64_t">:$pes,
                         DefaultValuedParameter<"int64_t", "0">:$fold,
-                        OptionalArrayRefParameter<"int64_t">:$ghost);
+                        OptionalArrayRefParameter<"int64_t">:$ghost,
+                        OptionalArrayRefParameter<"int64_t">:$radii);
   let assemblyFormat = [{
     `<` `origin` `[` $origin `]` `block` `[` $block `]` `pes` `[` $pes `]`
-    (`fold` $fold^)? (`ghost` `[` $ghost^ `]`)? `>`
+    (`fold` $fold^)? (`ghost` `[` $ghost^ `]`)?
+    (`radii` `[` $radii^ `]`)? `>`
   }];
   let genVerifyDecl = 1;
 }
@@ -84,6 +88,7 @@ def CslStencil_HaloAttr : AttrDef<CslStencil_Dialect, "Halo"> {
     - `tile`: the buffer is the block with its halo around it. With `corners`,
       the exchange along y forwards what came along x.
     - `ghost`: a tile whose middle is the block itself, so nothing is copied.
+    - `arrival`: a star with no buffer, which `csl_stencil.stream` consumes.
     - `relay`, for a distant block: `reach` counts PEs, and only the `slab`
       (x range, y range) of each block travels.
   }];
@@ -294,18 +299,50 @@ def CslStencil_ShiftOp : CslStencil_Op<"shift", [SameVariadicOperandSize]> {
   let description = [{
     For each of `links`, which lie on one axis, every PE sends a source to its
     neighbour that way, and fills a destination from the opposite neighbour.
-    A PE with no such neighbour skips that half.
+    A PE with no such neighbour skips that half. With `in_turns`, the transfers
+    go one after another and need no task, which suits short ones.
   }];
   let arguments = (ins
       TypedArrayAttrBase<CslStencil_Link, "links">:$links,
       Arg<Variadic<MemRefRankOf<[F32, I32], [3]>>, "", [MemRead]>:$sources,
       Arg<Variadic<MemRefRankOf<[F32, I32], [3]>>, "", [MemWrite]>
-          :$destinations);
+          :$destinations,
+      UnitAttr:$in_turns);
   let assemblyFormat = [{
     custom<Links>($links) `(` $sources `)` `into` `(` $destinations `)`
     attr-dict `:` `(` type($sources) `)` `into` `(` type($destinations) `)`
   }];
   let hasVerifier = 1;
+}
+
+def CslStencil_StreamOp : CslStencil_Op<"stream", [
+    AttrSizedOperandSegments, DestinationStyleOpInterface]> {
+  let summary = "send a column along a link, and fold in those that arrive";
+  let description = [{
+    The columns come from 1, 2, ... PEs behind, in an order that differs from PE
+    to PE. For each distance, `targets` names the output that it goes to, and
+    `functions` how: by `move` or `neg`, or by `add`, `sub` or `mul` with the
+    output's value. If `seed_of` is not -1, that seed stands for the output's
+    value. A column from beyond the fabric's edge is skipped.
+  }];
+  let arguments = (ins CslStencil_Link:$link, CslStencil_Block:$source,
+                       Variadic<CslStencil_Block>:$seeds,
+                       Variadic<CslStencil_Block>:$outputs,
+                       TypedArrayAttrBase<CslStencil_Function, "functions">
+                           :$functions,
+                       DenseI64ArrayAttr:$targets, DenseI64ArrayAttr:$seed_of);
+  let results = (outs Variadic<AnyRankedTensor>:$results);
+  let assemblyFormat = [{
+    $link $source (`seeds` `(` $seeds^ `:` type($seeds) `)`)?
+    `into` `(` $outputs `:` type($outputs) `)` `by` custom<Functions>($functions)
+    attr-dict `:` type($source) (`->` type($results)^)?
+  }];
+  let hasVerifier = 1;
+  let extraClassDeclaration = [{
+    ::mlir::MutableOperandRange getDpsInitsMutable() {
+      return getOutputsMutable();
+    }
+  }];
 }
 
 def CslStencil_AllReduceOp : CslStencil_Op<"all_reduce", [

@@ -27,15 +27,20 @@ void CslStencilDialect::initialize() {
 LogicalResult GridAttr::verify(function_ref<InFlightDiagnostic()> emitError,
                                ArrayRef<int64_t> origin,
                                ArrayRef<int64_t> block, ArrayRef<int64_t> pes,
-                               int64_t fold, ArrayRef<int64_t> ghost) {
+                               int64_t fold, ArrayRef<int64_t> ghost,
+                               ArrayRef<int64_t> radii) {
   if (origin.size() != 2 || block.size() != 2 || pes.size() != 2)
     return emitError() << "a grid has two axes";
   if (std::min({block[0], block[1], pes[0], pes[1]}) < 1)
     return emitError() << "blocks and PE counts are positive";
   if (fold != 0 && (fold < 0 || pes[1] != 1 || pes[0] % fold != 0))
     return emitError() << "only one row of PEs folds, into whole rows";
-  if (!ghost.empty() && (ghost.size() != 4 || *llvm::min_element(ghost) < 0))
-    return emitError() << "ghost cells have four widths, none negative";
+  for (ArrayRef<int64_t> sides : {ghost, radii})
+    if (!sides.empty() && (sides.size() != 4 || *llvm::min_element(sides) < 0))
+      return emitError()
+             << "ghost cells and radii have four sides, none negative";
+  if (!radii.empty() && (block[0] != 1 || block[1] != 1 || fold != 0))
+    return emitError() << "only columns on an unfolded grid have radii";
   return success();
 }
 

@@ -6,28 +6,35 @@
 using namespace mlir;
 using namespace wafer::csl_stencil;
 
-static ParseResult parseLinks(OpAsmParser &parser, ArrayAttr &links) {
+template <typename EnumAttr>
+static ParseResult parseKeywords(OpAsmParser &parser, ArrayAttr &list) {
   SmallVector<Attribute> parsed;
-  auto parseLink = [&]() -> ParseResult {
-    FailureOr<Link> link = FieldParser<Link>::parse(parser);
-    if (failed(link))
+  auto parseOne = [&]() -> ParseResult {
+    auto value = FieldParser<decltype(EnumAttr().getValue())>::parse(parser);
+    if (failed(value))
       return failure();
-    parsed.push_back(LinkAttr::get(parser.getContext(), *link));
+    parsed.push_back(EnumAttr::get(parser.getContext(), *value));
     return success();
   };
-  if (parser.parseCommaSeparatedList(OpAsmParser::Delimiter::Square, parseLink))
+  if (parser.parseCommaSeparatedList(OpAsmParser::Delimiter::Square, parseOne))
     return failure();
-  links = parser.getBuilder().getArrayAttr(parsed);
+  list = parser.getBuilder().getArrayAttr(parsed);
   return success();
 }
 
-static void printLinks(OpAsmPrinter &printer, Operation *, ArrayAttr links) {
+template <typename EnumAttr>
+static void printKeywords(OpAsmPrinter &printer, Operation *, ArrayAttr list) {
   printer << '[';
   llvm::interleaveComma(
-      links.getAsRange<LinkAttr>(), printer,
-      [&](LinkAttr link) { printer << stringifyLink(link.getValue()); });
+      list.getAsRange<EnumAttr>(), printer,
+      [&](EnumAttr one) { printer << stringifyEnum(one.getValue()); });
   printer << ']';
 }
+
+static constexpr auto parseLinks = parseKeywords<LinkAttr>;
+static constexpr auto printLinks = printKeywords<LinkAttr>;
+static constexpr auto parseFunctions = parseKeywords<FunctionAttr>;
+static constexpr auto printFunctions = printKeywords<FunctionAttr>;
 
 #define GET_OP_CLASSES
 #include "dialects/CslStencil/Ops.cpp.inc"
@@ -166,6 +173,29 @@ LogicalResult ShiftOp::verify() {
       (links.size() == 2 &&
        (unsigned(links[0].getValue()) ^ unsigned(links[1].getValue())) != 1))
     return emitOpError("takes one link, or two opposite ones");
+  return success();
+}
+
+LogicalResult StreamOp::verify() {
+  size_t radius = getFunctions().size();
+  if (radius == 0 || getTargets().size() != radius ||
+      getSeedOf().size() != radius)
+    return emitOpError(
+        "needs a function, a target and a seed for each distance");
+  for (auto [function, target, seed] :
+       llvm::zip(getFunctions().getAsRange<FunctionAttr>(), getTargets(),
+                 getSeedOf())) {
+    if (llvm::is_contained({Function::Abs, Function::Max, Function::MulAdd},
+                           function.getValue()))
+      return emitOpError("takes a column by move, neg, add, sub or mul");
+    if (uint64_t(target) >= getOutputs().size() || seed < -1 ||
+        seed >= int64_t(getSeeds().size()))
+      return emitOpError("names an output or a seed that it lacks");
+    if ((seed >= 0 || arityOf(function.getValue()) == 1) &&
+        llvm::count(getTargets(), target) > 1)
+      return emitOpError(
+          "starts an output that another column may reach first");
+  }
   return success();
 }
 

@@ -23,12 +23,16 @@ struct Target {
     return (id >= 8 && id <= 20) || id == 25 || id == 26;
   }
 
+  /// A control wavelet has a command for the sender's router and seven more.
+  static constexpr int64_t longestMulticast = 7;
+
   /// Rough cycle counts, good enough to rank plans.
   static constexpr double cyclesPerVectorStart = 25;
   static constexpr double cyclesPerRow = 2;
   static constexpr double cyclesPerMultiply = 1;
   static constexpr double cyclesPerScalarOp = 6;
   static constexpr double cyclesPerShift = 120;
+  static constexpr double cyclesPerTurn = 25;
   /// One word sent and one received.
   static constexpr double cyclesPerShiftedWord = 2;
   static constexpr double cyclesPerReductionHop = 80;

@@ -16,8 +16,9 @@ namespace {
 
 class Expander {
 public:
-  explicit Expander(ReceiveOp receive)
-      : receive(receive), builder(receive), loc(receive.getLoc()) {}
+  Expander(ReceiveOp receive, bool mayTakeTurns)
+      : receive(receive), mayTakeTurns(mayTakeTurns), builder(receive),
+        loc(receive.getLoc()) {}
 
   void run() {
     Halo halo = Halo::from(receive.getHalo());
@@ -68,6 +69,8 @@ private:
   }
 
   void emitShift(const Halo::Shift &shift) {
+    int64_t height =
+        cast<MemRefType>(receive.getOutput().getType()).getDimSize(2);
     SmallVector<Attribute> links;
     SmallVector<Value> sources, destinations;
     for (const Halo::Transfer &transfer : shift) {
@@ -76,22 +79,26 @@ private:
       destinations.push_back(destinationOf(transfer.move));
     }
     ShiftOp::create(builder, loc, builder.getArrayAttr(links), sources,
-                    destinations);
+                    destinations,
+                    mayTakeTurns && Halo::goesInTurns(shift, height));
   }
 
   ReceiveOp receive;
+  bool mayTakeTurns;
   OpBuilder builder;
   Location loc;
 };
 
 struct ExpandExchanges : wafer::impl::ExpandExchangesPassBase<ExpandExchanges> {
+  using ExpandExchangesPassBase::ExpandExchangesPassBase;
+
   void runOnOperation() override {
     for (auto receive : collectOps<ReceiveOp>(getOperation())) {
       if (!receive.hasPureBufferSemantics()) {
         receive.emitOpError("must be bufferized first");
         return signalPassFailure();
       }
-      Expander(receive).run();
+      Expander(receive, turns).run();
     }
   }
 };

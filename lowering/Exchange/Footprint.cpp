@@ -8,8 +8,21 @@ using csl_stencil::Layout;
 /// A halo grows over at most this many cells that nothing reads.
 static constexpr int64_t widestGap = 8;
 
-static size_t sideOf(size_t axis, int64_t offset) {
-  return 2 * axis + (offset > 0);
+/// Whether one send along each link serves every read, each at most once.
+static bool isPlainStar(ArrayRef<Shape> offsets) {
+  std::array<std::optional<int64_t>, 4> heights;
+  SmallVector<Planar> neighbours;
+  for (auto [x, y, z] : offsets) {
+    if (x == 0 && y == 0)
+      continue;
+    std::optional<int64_t> &height = heights[x ? sideOf(0, x) : sideOf(1, y)];
+    if ((x && y) || height.value_or(z) != z ||
+        llvm::is_contained(neighbours, Planar{x, y}))
+      return false;
+    height = z;
+    neighbours.push_back({x, y});
+  }
+  return true;
 }
 
 Footprint::Footprint(stencil::ApplyOp apply, unsigned index)
@@ -22,6 +35,9 @@ Footprint::Footprint(stencil::ApplyOp apply, unsigned index)
     for (size_t axis : {0, 1})
       distances[sideOf(axis, offset[axis])].push_back(std::abs(offset[axis]));
   }
+  // A recurrence is one loop, with nothing to fold a column into.
+  mayStream = isPlainStar(offsets) && !apply.getScanAxis() && !isRelay &&
+              (!input[2].isUniform() || sweep[2].size() == 1);
   for (auto [limit, onSide] : llvm::zip(near, distances)) {
     llvm::sort(onSide);
     for (int64_t distance : onSide)
@@ -99,7 +115,10 @@ Footprint::Exchange Footprint::exchangeOn(const Grid &grid) const {
     halo.corners |= beyond[0] && beyond[1];
   }
   Shape block = grid.blockOf(input);
-  if (std::ranges::equal(halo.reach, grid.ghost, std::less_equal()))
+  if (mayStream && exchange.relays.empty() &&
+      std::ranges::equal(halo.reach, grid.radii, std::less_equal()))
+    halo.layout = Layout::Arrival;
+  else if (std::ranges::equal(halo.reach, grid.ghost, std::less_equal()))
     halo.layout = Layout::Ghost;
   else if (block[0] == 1 && block[1] == 1 && !halo.corners)
     halo.layout = Layout::Star;

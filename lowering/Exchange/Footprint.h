@@ -40,7 +40,7 @@ private:
 
   stencil::Box sweep, input;
   llvm::SmallVector<Shape> offsets;
-  bool isRelay;
+  bool isRelay, mayStream;
   /// For each side, the greatest offset that is not far beyond the others.
   std::array<int64_t, 4> near = {};
 };

@@ -6,11 +6,6 @@ using namespace wafer;
 using csl_stencil::Layout;
 using csl_stencil::Link;
 
-// A side is an index into `reach`: twice the axis, plus one for the upper side.
-
-/// Cells from a side travel the opposite way.
-static Link linkFrom(size_t side) { return Link(side ^ 1); }
-
 Halo Halo::from(csl_stencil::HaloAttr attr) {
   Halo halo{attr.getLayout(), {}, attr.getCorners(), {}};
   llvm::copy(attr.getReach(), halo.reach.begin());
@@ -34,6 +29,8 @@ static int64_t rowsBefore(const Halo &halo, size_t side) {
 
 Shape Halo::bufferFor(Shape block, int64_t height) const {
   switch (layout) {
+  case Layout::Arrival:
+    return {};
   case Layout::Star:
     return {rowsBefore(*this, 4), *llvm::max_element(reach), height};
   case Layout::Tile:
@@ -49,6 +46,8 @@ Shape Halo::bufferFor(Shape block, int64_t height) const {
 
 Planar Halo::displacement(Planar offset) const {
   switch (layout) {
+  case Layout::Arrival:
+    llvm_unreachable("there is no buffer");
   case Layout::Star: {
     size_t axis = offset[0] == 0;
     return {rowsBefore(*this, 2 * axis + (offset[axis] > 0)),

@@ -14,6 +14,16 @@ namespace wafer {
 /// A position or an extent along x and y.
 using Planar = std::array<int64_t, 2>;
 
+/// West, east, north and south are the sides 0 to 3.
+inline size_t sideOf(size_t axis, int64_t offset) {
+  return 2 * axis + (offset > 0);
+}
+
+/// Cells from a side travel the opposite way.
+inline csl_stencil::Link linkFrom(size_t side) {
+  return csl_stencil::Link(side ^ 1);
+}
+
 /// A `HaloAttr` as plain numbers.
 struct Halo {
   csl_stencil::Layout layout = csl_stencil::Layout::Tile;
@@ -24,6 +34,16 @@ struct Halo {
 
   static Halo from(csl_stencil::HaloAttr attr);
   csl_stencil::HaloAttr toAttr(mlir::MLIRContext *context) const;
+
+  /// On arrival: how many columns come from each side. A link's radius is the
+  /// same for the whole kernel, so some may be unwanted.
+  std::array<int64_t, 4> arrivalsOn(const Grid &grid) const {
+    std::array<int64_t, 4> arrivals = {};
+    for (size_t side = 0; side < 4; ++side)
+      if (layout == csl_stencil::Layout::Arrival && reach[side])
+        arrivals[side] = grid.radii[side];
+    return arrivals;
+  }
 
   bool isEmpty() const { return reach == std::array<int64_t, 4>{}; }
 
@@ -50,6 +70,16 @@ struct Halo {
     llvm::SmallVector<Shift> shifts;
     int64_t repeats = 1;
   };
+
+  /// Whether the transfers are so short that running them one after another
+  /// costs less than the tasks that would wait for them together.
+  static bool goesInTurns(const Shift &shift, int64_t height) {
+    constexpr int64_t longestInTurns = 32;
+    return llvm::all_of(shift, [&](const Transfer &transfer) {
+      return transfer.move.size[0] * transfer.move.size[1] * height <=
+             longestInTurns;
+    });
+  }
 
   /// What the PE copies from its own block before the first shift.
   std::optional<Move> ownPart(Shape block) const;

@@ -108,8 +108,9 @@ FailureOr<KernelFolder> wafer::compileKernel(ModuleOp module,
            << "the SDK is 2.10 or 1.4, not '" << options.sdk << "'";
   if (!llvm::is_contained(exchangeNames, options.exchange))
     return emitError(kernel.getLoc())
-           << "the '" << options.exchange
-           << "' exchange is not implemented; use auto, buffered or ghost";
+           << "the exchange is one of "
+           << llvm::join(ArrayRef(exchangeNames), ", ") << ", not '"
+           << options.exchange << "'";
   if (failed(verifyInterface(kernel)))
     return failure();
 

@@ -110,10 +110,14 @@ static int64_t codeOf(Operation *op) {
         return llvm::StringSwitch<int64_t>(import.getPath())
             .Case("reduce.csl", 900)
             .Case("halo.csl", 120)
+            .Case("stream.csl", 0)
             .Default(140);
       })
       .Case([](csl::MemberCallOp call) {
-        return call.getMember().starts_with("shift") ? 64 : 12;
+        return call.getMember().starts_with("shift") ||
+                       call.getMember() == "send"
+                   ? 64
+                   : 20;
       })
       .Case([](csl::BuiltinOp) { return 20; })
       .Case([](csl::DsdOp) { return 16; })

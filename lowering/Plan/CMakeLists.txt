@@ -1,1 +1,1 @@
-wafer_lowering_sources(Estimate.cpp Plan.cpp Schedule.cpp)
+wafer_lowering_sources(Arrivals.cpp Estimate.cpp Plan.cpp Schedule.cpp)

@@ -86,8 +86,8 @@ struct SweepCost {
   PerChunk<double> cycles;
   int64_t scratchCells = 0, keptCells = 0, code = 0;
 
-  void addExchange(const Halo &halo, Shape block, int64_t margin,
-                   const Target &target) {
+  void addExchange(const Halo &halo, Shape block, int64_t height,
+                   int64_t margin, const Target &target) {
     double words = 0;
     if (std::optional<Halo::Move> own = halo.ownPart(block))
       addInstruction(own->size[0] * own->size[1], own->size[0],
@@ -95,7 +95,10 @@ struct SweepCost {
     for (const Halo::Phase &phase : halo.phases(block))
       for (const Halo::Shift &shift : phase.shifts) {
         code += codePerShift;
-        cycles.fixed += phase.repeats * Target::cyclesPerShift;
+        cycles.fixed +=
+            phase.repeats * (Halo::goesInTurns(shift, height)
+                                 ? 2 * shift.size() * Target::cyclesPerTurn
+                                 : Target::cyclesPerShift);
         for (const Halo::Transfer &transfer : shift)
           words +=
               phase.repeats * transfer.move.size[0] * transfer.move.size[1];
@@ -119,6 +122,9 @@ static double cyclesPerCell(const Step &step, const Target &target) {
   if (step.kind == Step::Kind::Scalar)
     return Target::cyclesPerScalarOp *
            (2 + step.scalarOps + step.inputs.size());
+  // A link's first step also pays for its send.
+  if (step.kind == Step::Kind::Arrive)
+    return Target::cyclesPerShiftedWord / (step.distance == 1 ? 1 : 2);
   if (step.function == Function::Mul || step.function == Function::MulAdd)
     return Target::cyclesPerMultiply;
   return step.inputs.size() == 2 ? target.cyclesPerAdd : target.cyclesPerMove;
@@ -129,30 +135,44 @@ static SweepCost costOf(const Estimator::Sweep &sweep, const Grid &grid,
   SweepCost cost;
   stencil::BoxRef box = stencil::ApplyOp(sweep.op).getBox();
   int64_t height = box[2].size();
+  SmallVector<Schedule::Exchange> exchanges;
   for (const Estimator::Input &input : sweep.inputs) {
+    exchanges.emplace_back();
     Footprint::Exchange needed = input.footprint.exchangeOn(grid);
     Shape block = grid.blockOf(input.footprint.inputBox());
     int64_t margin = needed.highest - needed.lowest;
     for (Planar hops : needed.relays) {
       cost.scratchCells += cellsIn(grid.storageOf(input.footprint.inputBox()));
-      cost.addExchange(input.footprint.relayOver(grid, hops), block, 0, target);
+      cost.addExchange(input.footprint.relayOver(grid, hops), block, height, 0,
+                       target);
     }
     if (needed.halo.isEmpty())
       continue;
+    bool isArriving = needed.halo.layout == csl_stencil::Layout::Arrival;
+    if (isArriving && !(hoists && input.constant)) {
+      exchanges.back().arrivals = needed.halo.arrivalsOn(grid);
+      continue;
+    }
+    if (isArriving)
+      needed.halo.layout = csl_stencil::Layout::Star;
     if (hoists && input.constant)
       cost.keptCells += cellsIn(bufferOf(needed.halo, block, height + margin));
     else
-      cost.addExchange(needed.halo, block, margin, target);
+      cost.addExchange(needed.halo, block, height, margin, target);
   }
 
   int64_t rows = grid.axes[0].localHull(box[0]).size();
   int64_t columns = rows * grid.axes[1].localHull(box[1]).size();
-  for (const Step &step : sweep.schedule.steps) {
+  std::optional<Schedule> onArrival;
+  if (grid.hasRadii())
+    onArrival = Schedule::of(sweep.op, exchanges);
+  const Schedule &schedule = onArrival ? *onArrival : sweep.schedule;
+  for (const Step &step : schedule.steps) {
     cost.addInstruction(columns, height == 1 ? rows : columns,
                         cyclesPerCell(step, target));
     cost.code += codePerStep + codePerScalarOp * step.scalarOps;
   }
-  cost.bufferCells.perCell += sweep.schedule.temporaries * columns;
+  cost.bufferCells.perCell += schedule.temporaries * columns;
   for (stencil::BoxRef scratch : sweep.scratch)
     cost.scratchCells += cellsIn(grid.storageOf(scratch));
   return cost;
@@ -173,7 +193,7 @@ static void addArguments(MemoryTable &memory, func::FuncOp kernel,
   }
 }
 
-Grid Estimator::withGhosts(Grid grid) const {
+std::array<int64_t, 4> Estimator::widestReach(const Grid &grid) const {
   std::array<int64_t, 4> widest = {};
   for (const Sweep &sweep : sweeps)
     for (const Input &input : sweep.inputs) {
@@ -181,11 +201,36 @@ Grid Estimator::withGhosts(Grid grid) const {
       for (auto [width, reach] : llvm::zip(widest, halo.reach))
         width = std::max(width, reach);
     }
-  grid.ghost = widest;
+  return widest;
+}
+
+Grid Estimator::withGhosts(Grid grid) const {
+  grid.ghost = widestReach(grid);
+  return grid;
+}
+
+std::optional<Grid> Estimator::withRadii(Grid grid) const {
+  if (grid.axes[0].block != 1 || grid.axes[1].block != 1 || grid.fold)
+    return std::nullopt;
+  grid.radii = widestReach(grid);
+  bool isAllOnArrival = reductions == 0 && *llvm::max_element(grid.radii) <=
+                                               Target::longestMulticast;
+  for (const Sweep &sweep : sweeps)
+    for (const Input &input : sweep.inputs) {
+      Footprint::Exchange needed = input.footprint.exchangeOn(grid);
+      isAllOnArrival &= needed.relays.empty() &&
+                        (needed.halo.isEmpty() ||
+                         needed.halo.layout == csl_stencil::Layout::Arrival);
+    }
+  if (!isAllOnArrival)
+    for (int64_t &radius : grid.radii)
+      radius = std::min<int64_t>(radius, 1);
   return grid;
 }
 
 Plan Estimator::planOn(const Grid &grid, bool hoists) const {
+  // Keeping a halo takes shifts, which a link of greater radius cannot carry.
+  hoists &= *llvm::max_element(grid.radii) <= 1;
   Plan plan{grid, hoists};
   SmallVector<SweepCost> costs;
   int64_t code = baseCode + reserve + reductions * codePerReduction, kept = 0;

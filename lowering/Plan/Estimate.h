@@ -29,6 +29,11 @@ public:
   /// `grid`, with room around each block for every halo.
   Grid withGhosts(Grid grid) const;
 
+  /// `grid`, set up to take columns on arrival, if the kernel allows that. A
+  /// link of radius above 1 carries nothing else, so then every exchange must
+  /// use it.
+  std::optional<Grid> withRadii(Grid grid) const;
+
   /// The longest chunks that fit on `grid`.
   Plan planOn(const Grid &grid, bool hoists) const;
 
@@ -56,6 +61,8 @@ public:
   }
 
 private:
+  std::array<int64_t, 4> widestReach(const Grid &grid) const;
+
   mlir::func::FuncOp kernel;
   Target target;
   int64_t reserve;

@@ -54,6 +54,10 @@ struct Grid {
   /// The spare cells to each block's west, east, north and south.
   std::array<int64_t, 4> ghost = {};
 
+  /// For exchanges on arrival: how many PEs one send reaches from those sides.
+  std::array<int64_t, 4> radii = {};
+
+  bool hasRadii() const { return radii != std::array<int64_t, 4>{}; }
   bool hasGhosts() const { return ghost != std::array<int64_t, 4>{}; }
 
   int64_t width() const { return fold ? fold : axes[0].pes; }
@@ -91,6 +95,7 @@ struct Grid {
                              attr.getPes()[axis]};
         grid.fold = attr.getFold();
         llvm::copy(attr.getGhost(), grid.ghost.begin());
+        llvm::copy(attr.getRadii(), grid.radii.begin());
         return grid;
       }
     return std::nullopt;
@@ -109,7 +114,8 @@ struct Grid {
                     csl_stencil::GridAttr::get(
                         kernel->getContext(), {x.origin, y.origin},
                         {x.block, y.block}, {x.pes, y.pes}, fold,
-                        llvm::ArrayRef(ghost).take_front(hasGhosts() ? 4 : 0)));
+                        llvm::ArrayRef(ghost).take_front(hasGhosts() ? 4 : 0),
+                        llvm::ArrayRef(radii).take_front(hasRadii() ? 4 : 0)));
   }
 };
 

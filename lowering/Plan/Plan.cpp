@@ -132,11 +132,18 @@ struct PlanPass : wafer::impl::PlanPassBase<PlanPass> {
 
   /// The best way to exchange on `grid`.
   Plan planOn(const Estimator &estimator, const Grid &grid) const {
-    SmallVector<Grid, 2> variants;
-    if (exchange.getValue() != "ghost")
+    auto isAllowed = [&](StringRef way) {
+      return exchange.getValue() == "auto" || exchange.getValue() == way;
+    };
+    std::optional<Grid> onArrival = estimator.withRadii(grid);
+    SmallVector<Grid, 3> variants;
+    // Blocks of several columns cannot take cells on arrival, and are buffered.
+    if (isAllowed("buffered") || (isAllowed("arrival") && !onArrival))
       variants.push_back(grid);
-    if (exchange.getValue() != "buffered")
+    if (isAllowed("ghost"))
       variants.push_back(estimator.withGhosts(grid));
+    if (isAllowed("arrival") && onArrival)
+      variants.push_back(*onArrival);
     std::optional<Plan> best;
     for (const Grid &variant : variants) {
       keepBetter(best, estimator.planOn(variant, hoist));
@@ -219,7 +226,8 @@ struct PlanPass : wafer::impl::PlanPassBase<PlanPass> {
         << grid.height() << " PEs" << (grid.fold ? ", as one folded line" : "")
         << ", in blocks of " << grid.axes[0].block << " x "
         << grid.axes[1].block << (grid.hasGhosts() ? " with ghost cells" : "")
-        << " and about " << plan.memory.bytes() << " bytes each: "
+        << (grid.hasRadii() ? " exchanged on arrival" : "") << " and about "
+        << plan.memory.bytes() << " bytes each: "
         << (givenBlock.empty()
                 ? "the fewest estimated cycles of the plans that fit"
                 : "the block was given");

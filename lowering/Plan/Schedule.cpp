@@ -1,5 +1,8 @@
 #include "lowering/Plan/Schedule.h"
+#include "lowering/Exchange/Halo.h"
+#include "lowering/Plan/Arrivals.h"
 #include "lowering/Prepare/Statement.h"
+#include <map>
 #include <set>
 
 using namespace mlir;
@@ -48,15 +51,18 @@ namespace {
 
 class Scheduler {
 public:
-  Scheduler(stencil::ApplyOp apply, ArrayRef<int64_t> starRadii)
-      : apply(apply), starRadii(starRadii) {}
+  Scheduler(stencil::ApplyOp apply, ArrayRef<Schedule::Exchange> exchanges)
+      : apply(apply), exchanges(exchanges),
+        gatherings(findGatherings(apply, exchanges)) {}
 
   Schedule run() {
+    takeArrivals();
     SmallVector<size_t> results;
     for (Value value : apply.getBody()->getTerminator()->getOperands()) {
       // A recurrence's cells depend on each other, so it is one loop.
       Operand result = apply.getScanAxis() ? loopFor(value) : compute(value);
-      if (!result.step || llvm::is_contained(results, *result.step))
+      if (!result.step || *result.step < schedule.firstGuarded ||
+          llvm::is_contained(results, *result.step))
         result = move(result);
       results.push_back(*result.step);
     }
@@ -86,10 +92,12 @@ private:
   }
 
   Operand compute(Value value) {
-    if (isLeaf(value))
-      return {value};
     if (auto known = computed.find(value); known != computed.end())
       return known->second;
+    if (std::optional<Operand> total = finishGathering(value))
+      return computed[value] = *total;
+    if (isLeaf(value))
+      return {value};
     Operation *op = value.getDefiningOp();
     std::optional<Function> function = vectorFunctionOf(op);
     std::optional<Operand> result =
@@ -104,6 +112,82 @@ private:
       result = append(step);
     }
     return computed[value] = *result;
+  }
+
+  /// Takes in the columns of one link. Its steps stay together.
+  void takeLink(unsigned input, size_t side, int64_t radius) {
+    // By distance: a gathering's number, and its operand.
+    std::map<int64_t, std::pair<size_t, Gathering::Operand>> wanted;
+    for (auto [number, gathering] : llvm::enumerate(gatherings))
+      for (Gathering::Operand operand : gathering.arriving) {
+        auto access = operand.value.getDefiningOp<stencil::AccessOp>();
+        size_t axis = access.getOffsets()[0] == 0;
+        int64_t offset = access.getOffsets()[axis];
+        if (access.getInputIndex() == input && sideOf(axis, offset) == side)
+          wanted[std::abs(offset)] = {number, operand};
+      }
+
+    // A total may start from a column only if no other can reach it first.
+    for (auto [number, gathering] : llvm::enumerate(gatherings)) {
+      size_t columns = llvm::count_if(wanted, [&](const auto &entry) {
+        return entry.second.first == number;
+      });
+      if (columns == 0 || totals[number])
+        continue;
+      if (columns > 1 || gathering.own.size() > 1)
+        totals[number] = combine(gathering.root.getLoc(),
+                                 gathering.functionFor({}), gathering.own);
+      else if (!gathering.own.empty())
+        totals[number] = Operand{gathering.own.front()};
+    }
+
+    for (int64_t distance = 1; distance <= radius; ++distance) {
+      Value access = wanted.begin()->second.second.value;
+      Step step{Step::Kind::Arrive,
+                access.getLoc(),
+                Function::Move,
+                {},
+                access,
+                input};
+      step.side = side;
+      step.distance = distance;
+      if (!wanted.contains(distance)) {
+        append(step);
+        continue;
+      }
+      auto [number, operand] = wanted[distance];
+      if (totals[number]) {
+        step.function = gatherings[number].functionFor(operand);
+        step.inputs = {*totals[number]};
+      } else if (operand.isSubtracted) {
+        step.function = Function::Neg;
+      }
+      totals[number] = append(step);
+    }
+  }
+
+  void takeArrivals() {
+    totals.resize(gatherings.size());
+    for (auto [input, exchange] : llvm::enumerate(exchanges))
+      for (auto [side, radius] : llvm::enumerate(exchange.arrivals))
+        if (radius > 0)
+          takeLink(input, side, radius);
+    schedule.firstGuarded = steps.size();
+  }
+
+  std::optional<Operand> finishGathering(Value root) {
+    for (auto [gathering, partial] : llvm::zip(gatherings, totals)) {
+      if (gathering.root != root)
+        continue;
+      Operand total = *partial;
+      for (Gathering::Operand operand : gathering.later)
+        total = append({Step::Kind::Vector,
+                        root.getLoc(),
+                        gathering.functionFor(operand),
+                        {total, compute(operand.value)}});
+      return Operand{root, total.step};
+    }
+    return std::nullopt;
   }
 
   /// One loop for `root` and everything before it that has no vector form.
@@ -169,8 +253,8 @@ private:
     SmallVector<Value> leaves;
     flatten(op, leaves);
     SmallVector<unsigned> stars;
-    for (auto [input, radius] : llvm::enumerate(starRadii))
-      if (takeStar(leaves, input, radius))
+    for (auto [input, exchange] : llvm::enumerate(exchanges))
+      if (takeStar(leaves, input, exchange.starRadius))
         stars.push_back(input);
     if (stars.empty())
       return std::nullopt;
@@ -235,7 +319,8 @@ private:
       for (std::optional<size_t> index = last; index;) {
         steps[*index].output = output;
         index = findDyingInput(*index);
-        if (index && isOldOutputReadAfter(*index, output))
+        if (index && (*index < schedule.firstGuarded ||
+                      isOldOutputReadAfter(*index, output)))
           break;
       }
   }
@@ -267,7 +352,10 @@ private:
   }
 
   stencil::ApplyOp apply;
-  ArrayRef<int64_t> starRadii;
+  ArrayRef<Schedule::Exchange> exchanges;
+  SmallVector<Gathering, 0> gatherings;
+  /// What each gathering has so far.
+  SmallVector<std::optional<Operand>> totals;
   Schedule schedule;
   SmallVector<Step> &steps = schedule.steps;
   DenseMap<Value, Operand> computed;
@@ -275,6 +363,6 @@ private:
 
 } // namespace
 
-Schedule Schedule::of(stencil::ApplyOp apply, ArrayRef<int64_t> starRadii) {
-  return Scheduler(apply, starRadii).run();
+Schedule Schedule::of(stencil::ApplyOp apply, ArrayRef<Exchange> exchanges) {
+  return Scheduler(apply, exchanges).run();
 }

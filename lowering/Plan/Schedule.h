@@ -30,7 +30,10 @@ struct Schedule {
       /// Folds the whole receive buffer of `exchanged` into the one input.
       Accumulate,
       /// A loop that computes `value` a cell at a time, from the inputs.
-      Scalar
+      Scalar,
+      /// `function` of the input, if any, and the column of `exchanged` that
+      /// comes from `distance` PEs away on `side`.
+      Arrive
     };
     Kind kind;
     mlir::Location loc;
@@ -41,6 +44,8 @@ struct Schedule {
     /// The ops in a scalar step's loop.
     int64_t scalarOps = 0;
     mlir::Type cellType;
+    size_t side = 0;
+    int64_t distance = 0;
 
     /// It writes this output's field, or over this earlier step, or else to a
     /// new temporary.
@@ -52,10 +57,19 @@ struct Schedule {
   /// The most temporaries that are live at once.
   int64_t temporaries = 0;
 
-  /// `starRadii` has, for each input whose buffer may be accumulated whole, the
-  /// radius of its star, and otherwise 0.
+  /// The steps before this one take in columns as they arrive. Every PE runs
+  /// them, whether or not it has cells to compute.
+  size_t firstGuarded = 0;
+
+  /// How one input's neighbours come.
+  struct Exchange {
+    /// The radius of its star, if its buffer may be accumulated whole.
+    int64_t starRadius = 0;
+    /// On arrival: how many columns come from each side, wanted or not.
+    std::array<int64_t, 4> arrivals = {};
+  };
   static Schedule of(stencil::ApplyOp apply,
-                     llvm::ArrayRef<int64_t> starRadii = {});
+                     llvm::ArrayRef<Exchange> exchanges = {});
 };
 
 } // namespace wafer

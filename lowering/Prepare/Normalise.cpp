@@ -117,13 +117,22 @@ private:
             : value;
   }
 
-  /// A weight that cancels to 0 stays, so that a NaN still spreads.
+  static bool isUnit(Term term) {
+    return !term.factor && std::abs(term.scale) == 1;
+  }
+
+  /// A weight that cancels to 0 stays, so that a NaN still spreads. Weights of like
+  /// size may round as they merge, which is no worse than how each was written.
   static void addTerm(Sum &sum, Term term) {
     for (Term &other : sum.terms) {
       float total = other.scale + term.scale;
       bool isExact = total - other.scale == term.scale &&
                      total - term.scale == other.scale;
-      if (other.value == term.value && other.factor == term.factor && isExact) {
+      float ratio = std::abs(other.scale / term.scale);
+      bool areAlike =
+          !isUnit(other) && !isUnit(term) && ratio < 64 && ratio > 1.0f / 64;
+      if (other.value == term.value && other.factor == term.factor &&
+          (isExact || (areAlike && std::isfinite(total)))) {
         other.scale = total;
         return;
       }
@@ -155,7 +164,7 @@ private:
       return false;
     term->scale *= sign;
     absorbConstants(*term);
-    if (!term->factor && std::abs(term->scale) == 1)
+    if (isUnit(*term))
       add(sum, term->value, term->scale);
     else
       addTerm(sum, *term);
@@ -180,11 +189,36 @@ private:
     return arith::MulFOp::create(inside, loc, value, weight);
   }
 
-  Value emit(Location loc, const Sum &sum) {
+  /// Multiplies out each weighted sum whose terms all have weights already,
+  /// which saves an instruction. Where a term has none, the sum may be a small
+  /// change to it, and stays whole.
+  Sum multiplyOut(const Sum &sum) {
+    if (llvm::any_of(sum.terms, isUnit))
+      return sum;
+    Sum flat{{}, sum.constant};
+    for (Term outer : sum.terms) {
+      Sum inner;
+      add(inner, outer.value, 1);
+      bool isWorthIt =
+          inner.terms.size() > 1 && !inner.constant && !outer.factor &&
+          llvm::all_of(inner.terms, [&](Term term) {
+            return !isUnit(term) && std::isnormal(term.scale * outer.scale);
+          });
+      if (!isWorthIt)
+        addTerm(flat, outer);
+      else
+        for (Term term : inner.terms)
+          addTerm(flat, {term.scale * outer.scale, term.factor, term.value});
+    }
+    return flat;
+  }
+
+  Value emit(Location loc, const Sum &written) {
+    Sum sum = multiplyOut(written);
     SmallVector<Value> added, subtracted;
     SmallVector<SmallVector<Term>> groups;
     for (Term term : sum.terms) {
-      if (!term.factor && std::abs(term.scale) == 1) {
+      if (isUnit(term)) {
         (term.scale > 0 ? added : subtracted).push_back(term.value);
         continue;
       }
@@ -227,7 +261,8 @@ private:
     };
     Value left = negate(rebuild(op.getLhs()));
     Value right = negate(rebuild(op.getRhs()));
-    return negate(arith::MaxNumFOp::create(inside, op.getLoc(), left, right, op.getFastmathAttr()));
+    return negate(arith::MaxNumFOp::create(inside, op.getLoc(), left, right,
+                                           op.getFastmathAttr()));
   }
 
   Value rebuild(Value value) {
@@ -238,7 +273,8 @@ private:
       return known;
     if (Sum sum; expand(sum, op, 1)) {
       rebuilt.map(value, emit(op->getLoc(), sum));
-    } else if (auto minimum = dyn_cast<arith::MinNumFOp>(op); minimum && hasNoNans(minimum)) {
+    } else if (auto minimum = dyn_cast<arith::MinNumFOp>(op);
+               minimum && hasNoNans(minimum)) {
       rebuilt.map(value, emitMinimum(minimum));
     } else {
       for (Value operand : op->getOperands())

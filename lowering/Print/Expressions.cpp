@@ -90,6 +90,14 @@ public:
     if (auto call = dyn_cast<csl::MemberCallOp>(op))
       return Expression{formatv("{0}.{1}({2})", call.getSymbol(),
                                 call.getMember(), list(operands))};
+    if (auto member = dyn_cast<csl::MemberValueOp>(op)) {
+      std::string name =
+          formatv("{0}.{1}", member.getSymbol(), member.getMember());
+      return operands.empty()
+                 ? Expression{name}
+                 : Expression{"comptime " + name + "(" + list(operands) + ")",
+                              true};
+    }
     if (isa<csl::ParamValueOp, csl::ReadOp, csl::AddressOp>(op))
       return Expression{
           (isa<csl::AddressOp>(op) ? "&" : "") +

@@ -32,6 +32,7 @@ static void printParameters(csl::LayoutOp layout, Sdk sdk,
          "  .has_north = place.has_previous(1, x, y), "
          ".has_south = place.has_next(1, x, y),\n"
          "  .way_west = place.way_back(x, y), .way_east = place.way_on(x, y),\n"
+         "  .radii = radii, .ranks = place.ranks(radii, x, y),\n"
       << formatv("  .fold_width = {0}, .name_colors = {1}\n",
                  layout.getFolded() ? layout.getWidth() : 0, sdk == Sdk::V1_4)
       << '}';
@@ -70,11 +71,15 @@ static LogicalResult printExport(csl::ExportOp op, raw_ostream &out) {
 LogicalResult wafer::printLayout(csl::LayoutOp layout, Sdk sdk,
                                  raw_ostream &stream) {
   raw_indented_ostream out(stream);
+  SmallVector<int64_t> radii(layout.getRadii().value_or(ArrayRef<int64_t>()));
+  radii.resize(4);
   out << "// The rectangle of PEs, and each one's share of the grid. Written "
          "by "
          "wafercc.\n\n"
       << "const width: i16 = " << layout.getWidth() << ";\n"
-      << "const height: i16 = " << layout.getHeight() << ";\n\n"
+      << "const height: i16 = " << layout.getHeight() << ";\n"
+      << formatv("const radii = [4]u16{{ {0} };\n\n",
+                 llvm::iterator_range(radii))
       << "const memcpy = @import_module(\"<memcpy/get_params>\", "
          ".{ .width = width, .height = height });\n"
       << "const place = @import_module(\"placement.csl\", "
@@ -113,6 +118,10 @@ static const char *libraryText(StringRef file) {
                                                       {
                                                           "reduce.csl",
 #include "runtime/csl/reduce.csl.inc"
+                                                      },
+                                                      {
+                                                          "stream.csl",
+#include "runtime/csl/stream.csl.inc"
                                                       },
                                                       {
                                                           "timer.csl",

@@ -128,7 +128,8 @@ private:
       return false;
     if (auto read = dyn_cast<csl::ReadOp>(op))
       return isSteady(read);
-    if (op->getNumOperands() == 0 && isPure(op))
+    if (isa<csl::MemberValueOp>(op) ||
+        (op->getNumOperands() == 0 && isPure(op)))
       return true;
     if (expression.text.size() > longestInline || !isMemoryEffectFree(op))
       return false;

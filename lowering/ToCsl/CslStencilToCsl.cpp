@@ -151,10 +151,10 @@ private:
     std::optional<LogicalResult> converted =
         TypeSwitch<Operation *, std::optional<LogicalResult>>(op)
             .Case<csl_stencil::VectorOp, csl_stencil::AccumulateOp,
-                  csl_stencil::ShiftOp, csl_stencil::AllReduceOp,
-                  csl_stencil::WindowOp, csl_stencil::PositionOp,
-                  memref::GetGlobalOp, memref::LoadOp, memref::StoreOp,
-                  memref::CopyOp, func::ReturnOp>(
+                  csl_stencil::ShiftOp, csl_stencil::StreamOp,
+                  csl_stencil::AllReduceOp, csl_stencil::WindowOp,
+                  csl_stencil::PositionOp, memref::GetGlobalOp, memref::LoadOp,
+                  memref::StoreOp, memref::CopyOp, func::ReturnOp>(
                 [&](auto known) { return rewrite(known); })
             .Default(std::nullopt);
     if (converted && succeeded(*converted))
@@ -210,11 +210,70 @@ private:
       FailureOr<View> to = View::of(builder, destination);
       if (failed(from) || failed(to))
         return failure();
-      call(loc, Library::Halo, "shift_" + stringifyLink(link.getValue()),
-           {from->descriptor(builder, loc), to->descriptor(builder, loc),
-            to->count(builder, loc)});
+      SmallVector<Value> arguments = {from->descriptor(builder, loc),
+                                      to->descriptor(builder, loc),
+                                      to->count(builder, loc)};
+      if (op.getInTurns()) {
+        arguments.insert(arguments.begin(), linkValue(loc, link.getValue()));
+        call(loc, Library::Stream, "shift", arguments);
+      } else {
+        call(loc, Library::Halo, "shift_" + stringifyLink(link.getValue()),
+             arguments);
+      }
     }
-    csl::AwaitOp::create(builder, loc, program.dispatcher());
+    if (!op.getInTurns())
+      csl::AwaitOp::create(builder, loc, program.dispatcher());
+    return success();
+  }
+
+  Value linkValue(Location loc, csl_stencil::Link link) {
+    return csl::MemberValueOp::create(
+        builder, loc, builder.getIndexType(), program.use(Library::Links),
+        (stringifyLink(link) + "ward").str(), ValueRange());
+  }
+
+  /// Each column is written twice, before the send and after it. Which of the
+  /// two a PE runs is known when it is compiled.
+  LogicalResult rewrite(csl_stencil::StreamOp op) {
+    if (!op.hasPureBufferSemantics())
+      return op.emitOpError("must be bufferized first");
+    Location loc = op.getLoc();
+    IRMapping descriptors;
+    Value count;
+    for (Value memref : op->getOperands()) {
+      FailureOr<View> view = View::of(builder, memref);
+      if (failed(view))
+        return failure();
+      descriptors.map(memref, view->descriptor(builder, loc));
+      count = view->count(builder, loc);
+    }
+    Value link = linkValue(loc, op.getLink());
+    auto receiveAll = [&](StringRef when) {
+      for (size_t index = op.getTargets().size(); index-- > 0;) {
+        Value isDue = csl::MemberValueOp::create(
+            builder, loc, builder.getI1Type(), program.use(Library::Links),
+            when, ValueRange{link, indexConstant(builder, loc, index + 1)});
+        OpBuilder::InsertionGuard restore(builder);
+        builder.setInsertionPointToStart(
+            scf::IfOp::create(builder, loc, isDue).thenBlock());
+        Function function =
+            cast<csl_stencil::FunctionAttr>(op.getFunctions()[index])
+                .getValue();
+        Value total =
+            descriptors.lookup(op.getOutputs()[op.getTargets()[index]]);
+        int64_t seed = op.getSeedOf()[index];
+        SmallVector<Value> arguments = {link, total};
+        if (function != Function::Move && function != Function::Neg)
+          arguments.push_back(
+              seed < 0 ? total : descriptors.lookup(op.getSeeds()[seed]));
+        arguments.push_back(count);
+        call(loc, Library::Stream, stringifyFunction(function), arguments);
+      }
+    };
+    receiveAll("comes_before");
+    call(loc, Library::Stream, "send",
+         {link, descriptors.lookup(op.getSource()), count});
+    receiveAll("comes_after");
     return success();
   }
 

@@ -22,7 +22,8 @@ static constexpr LibraryFile libraries[] = {{"memcpy", "<memcpy/memcpy>"},
                                             {"math", "<math>"},
                                             {"links", "links.csl"},
                                             {"halo", "halo.csl"},
-                                            {"reduce", "reduce.csl"}};
+                                            {"reduce", "reduce.csl"},
+                                            {"stream", "stream.csl"}};
 
 Program::Program(Operation *kernel, const Grid &grid)
     : grid(grid), loc(kernel->getLoc()) {
@@ -32,8 +33,12 @@ Program::Program(Operation *kernel, const Grid &grid)
   module = csl::ModuleOp::create(
       builder, loc, earlier ? "pe_" + std::to_string(earlier) : "pe");
   module.getRegion().emplaceBlock();
-  layout = csl::LayoutOp::create(builder, loc, module.getSymName(),
-                                 grid.width(), grid.height(), grid.fold != 0);
+  layout =
+      csl::LayoutOp::create(builder, loc, module.getSymName(), grid.width(),
+                            grid.height(), grid.fold != 0, DenseI64ArrayAttr());
+  // Cells from a side travel the opposite way.
+  if (auto [west, east, north, south] = grid.radii; grid.hasRadii())
+    layout.setRadii(ArrayRef<int64_t>{east, west, south, north});
   layout.getRegion().emplaceBlock();
 
   // Ours are claimed first, so that a user's array of the same name gives way.
@@ -64,6 +69,10 @@ StringRef Program::use(Library library) {
   } else if (library == Library::Links) {
     parameters = reference(linkParams);
     initializer = attrs.getStringAttr("connect_all");
+  } else if (library == Library::Stream) {
+    use(Library::Links);
+    parameters = attrs.getDictionaryAttr(
+        attrs.getNamedAttr(linkParams, reference(linkParams)));
   } else if (library == Library::Halo || library == Library::Reduce) {
     use(Library::Links);
     parameters = attrs.getDictionaryAttr(

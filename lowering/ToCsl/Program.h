@@ -16,7 +16,7 @@ public:
   /// Starts an empty module and its layout, just before `kernel`.
   Program(mlir::Operation *kernel, const Grid &grid);
 
-  enum class Library { Memcpy, Timer, Math, Links, Halo, Reduce };
+  enum class Library { Memcpy, Timer, Math, Links, Halo, Reduce, Stream };
   /// Imports the library, if that is still to do, and gives its name.
   llvm::StringRef use(Library library);
 

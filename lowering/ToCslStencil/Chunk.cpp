@@ -46,27 +46,30 @@ public:
       oldOutputs.push_back(slice.extractFrom(builder, loc, output));
     }
 
-    SmallVector<Value> current = oldOutputs;
     Schedule schedule =
         Schedule::of(sweep, llvm::map_to_vector(inputs, [](const auto &input) {
-                       return input.starRadius;
+                       return input.exchange;
                      }));
-    for (const Step &step : schedule.steps) {
-      Value destination;
-      if (step.output)
-        destination = current[*step.output];
-      else if (step.overwrites)
-        destination = stepResults[*step.overwrites];
-      else
-        destination = createTemporary(step);
-      stepResults.push_back(emit(step, destination));
-      if (step.output)
-        current[*step.output] = stepResults.back();
-    }
+    ArrayRef<Step> steps = schedule.steps;
+    SmallVector<Value> current = oldOutputs;
+    emitSteps(steps.take_front(schedule.firstGuarded), current);
 
+    OpBuilder::InsertionGuard restore(builder);
+    scf::IfOp guard;
+    if (schedule.firstGuarded > 0) {
+      guard = scf::IfOp::create(builder, loc, outputs.getTypes(),
+                                chunk.window.active, /*withElseRegion=*/true);
+      builder.setInsertionPointToStart(guard.elseBlock());
+      scf::YieldOp::create(builder, loc, outputs);
+      builder.setInsertionPointToStart(guard.thenBlock());
+    }
+    emitSteps(steps.drop_front(schedule.firstGuarded), current);
     for (auto [slice, part, output] : llvm::zip(slices, current, outputs))
       part = slice.insertInto(builder, loc, part, output);
-    return current;
+    if (!guard)
+      return current;
+    scf::YieldOp::create(builder, loc, current);
+    return guard.getResults();
   }
 
 private:
@@ -131,13 +134,70 @@ private:
         builder, step.loc, whole);
   }
 
+  Value destinationOf(const Step &step, ArrayRef<Value> outputs) {
+    if (step.output)
+      return outputs[*step.output];
+    return step.overwrites ? stepResults[*step.overwrites]
+                           : createTemporary(step);
+  }
+
+  void emitSteps(ArrayRef<Step> steps, MutableArrayRef<Value> outputs) {
+    while (!steps.empty()) {
+      const Step &step = steps.front();
+      size_t count = 1;
+      if (step.kind == Step::Kind::Arrive) {
+        count = inputs[step.exchanged].exchange.arrivals[step.side];
+        emitStream(steps.take_front(count));
+      } else {
+        stepResults.push_back(emit(step, destinationOf(step, outputs)));
+        if (step.output)
+          outputs[*step.output] = stepResults.back();
+      }
+      steps = steps.drop_front(count);
+    }
+  }
+
+  /// The steps of one link, nearest column first.
+  void emitStream(ArrayRef<Step> steps) {
+    size_t first = stepResults.size();
+    SmallVector<Value> seeds, totals;
+    SmallVector<Attribute> functions;
+    SmallVector<int64_t> targets, seedOf;
+    for (const Step &step : steps) {
+      functions.push_back(
+          csl_stencil::FunctionAttr::get(builder.getContext(), step.function));
+      bool isSeeded = !step.overwrites && !step.inputs.empty();
+      seedOf.push_back(isSeeded ? int64_t(seeds.size()) : -1);
+      if (isSeeded)
+        seeds.push_back(valueOf(step.inputs.front()));
+      if (step.overwrites >= first) {
+        targets.push_back(int64_t(targets[*step.overwrites - first]));
+      } else {
+        targets.push_back(totals.size());
+        totals.push_back(destinationOf(step, {}));
+      }
+    }
+
+    const Step &any = steps.front();
+    const InputCells &input = inputs[any.exchanged];
+    int64_t height = any.value.getDefiningOp<AccessOp>().getOffsets()[2];
+    Value column = sliceOfBlock(any.loc, input.box, {0, 0, height})
+                       .extractFrom(builder, any.loc, input.block);
+    auto stream = csl_stencil::StreamOp::create(
+        builder, any.loc, ValueRange(totals).getTypes(), linkFrom(any.side),
+        column, seeds, totals, builder.getArrayAttr(functions), targets,
+        seedOf);
+    for (int64_t target : targets)
+      stepResults.push_back(stream.getResult(target));
+  }
+
   Value emit(const Step &step, Value destination) {
     if (step.kind == Step::Kind::Scalar)
       return emitLoop(step, destination);
     if (step.kind == Step::Kind::Accumulate) {
       const InputCells &input = inputs[step.exchanged];
       Slice star{{index(0), index(0), zStartIn(input)},
-                 {index(4), index(input.starRadius), chunk.size}};
+                 {index(4), index(input.exchange.starRadius), chunk.size}};
       return csl_stencil::AccumulateOp::create(
                  builder, step.loc, destination.getType(), step.function,
                  star.extractFrom(builder, step.loc, input.buffer), destination)

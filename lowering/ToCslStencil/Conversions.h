@@ -4,6 +4,7 @@
 #define WAFER_LOWERING_TOCSLSTENCIL_CONVERSIONS_H
 
 #include "lowering/Exchange/Halo.h"
+#include "lowering/Plan/Schedule.h"
 #include "lowering/ToCslStencil/PeContext.h"
 
 namespace wafer {
@@ -21,8 +22,7 @@ struct InputCells {
   int64_t lowest = 0;
   /// Whether the buffer holds one chunk, and not all of z.
   bool isChunk = false;
-  /// The radius of its star if the buffer may be accumulated whole, or 0.
-  int64_t starRadius = 0;
+  Schedule::Exchange exchange;
 };
 
 /// The part of a sweep that one run of a `csl_stencil.apply`'s region computes.
@@ -34,6 +34,7 @@ struct Chunk {
 };
 
 /// Emits a sweep's instructions for one chunk, and gives the updated outputs.
+/// If any input comes on arrival, they are for every PE to run.
 llvm::SmallVector<mlir::Value>
 emitChunk(mlir::OpBuilder &builder, const PeContext &pe, stencil::ApplyOp sweep,
           const Chunk &chunk, llvm::ArrayRef<InputCells> inputs,

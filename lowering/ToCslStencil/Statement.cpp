@@ -76,6 +76,7 @@ void wafer::convertStatement(PeContext &pe, stencil::ApplyOp sweep,
     longest = std::clamp<int64_t>(planned.getInt(), 1, longest);
 
   SmallVector<InputCells> inputs;
+  bool hasArrivals = false;
   SmallVector<Value> sources;
   SmallVector<Attribute> halos;
   SmallVector<int64_t> starts, margins;
@@ -89,9 +90,19 @@ void wafer::convertStatement(PeContext &pe, stencil::ApplyOp sweep,
     bool isFlat = input.box[2].isUniform();
     int64_t margin = isFlat ? 0 : heightOf(exchange) - z.size();
     input.halo = Halo::from(exchange.getHalo());
+    if (input.halo.layout == csl_stencil::Layout::Arrival) {
+      if (exchange->getBlock() == sweep->getBlock()) {
+        input.exchange.arrivals = input.halo.arrivalsOn(pe.grid);
+        hasArrivals = true;
+        continue;
+      }
+      // Columns that come once, before the loop, must be kept.
+      input.halo.layout = csl_stencil::Layout::Star;
+      exchange.setHaloAttr(input.halo.toAttr(builder.getContext()));
+    }
     input.lowest = isFlat ? 0 : int64_t(exchange.getLower()) - z.lower;
     if (fullStencil && margin == 0 && (!isFlat || z.size() == 1))
-      input.starRadius = starRadiusOf(input.halo);
+      input.exchange.starRadius = starRadiusOf(input.halo);
     if (input.halo.layout == csl_stencil::Layout::Ghost) {
       input.buffer = asTensor(builder, receiveGhosts(pe, exchange));
       continue;
@@ -117,8 +128,10 @@ void wafer::convertStatement(PeContext &pe, stencil::ApplyOp sweep,
   llvm::append_range(arguments, outputTypes);
 
   Window window = pe.windowOf(loc, sweep.getBox());
+  Value active = hasArrivals ? arith::ConstantIntOp::create(builder, loc, 1, 1)
+                             : window.active;
   auto apply = csl_stencil::ApplyOp::create(
-      builder, loc, outputTypes, sources, outputs, window.active,
+      builder, loc, outputTypes, sources, outputs, active,
       builder.getArrayAttr(halos), starts, margins, z.size(), longest);
   for (auto [result, updated] :
        llvm::zip(sweep.getResults(), apply.getResults()))

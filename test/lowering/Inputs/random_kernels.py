@@ -36,7 +36,11 @@ class Writer:
         self.is_tall = rank == 3 and self.random.random() < 0.2
         if self.is_tall:
             self.box = [(0, 4), (0, 3), (0, self.random.randint(900, 1300))]
-        self.scan_axis = self.random.randrange(rank) if self.random.random() < 0.2 else None
+        self.scan_axis = None
+        if self.random.random() < 0.2:
+            self.scan_axis = 2 if self.is_tall else self.random.randrange(rank)
+        # Stars alone, and no reductions, are what multicast takes.
+        self.only_stars = rank > 1 and self.scan_axis is None and self.random.random() < 0.3
 
     def span(self, longest):
         lower = self.random.randint(-2, 2)
@@ -64,7 +68,7 @@ class Writer:
                 cell = self.random.choice([lower, upper - 1, self.random.randrange(lower, upper)])
                 box.append((cell, cell + 1))
             else:
-                margin = min(2, (upper - lower - 1) // 2)
+                margin = min(4 if self.only_stars else 2, (upper - lower - 1) // 2)
                 margins = [self.random.randint(0, margin) for _ in range(2)]
                 box.append((lower + margins[0], upper - margins[1]))
         return box
@@ -72,6 +76,8 @@ class Writer:
     def offsets(self, grid, box, only_axis=None):
         reach = self.random.choice([0, 1, 1, 2, 99])
         offsets = []
+        if self.only_stars:
+            reach, only_axis = self.random.randint(1, 5), self.random.randrange(len(box))
         for axis, (have, want) in enumerate(zip(grid.box, box, strict=True)):
             if have is None or only_axis not in (None, axis):
                 offsets.append(0)
@@ -150,7 +156,7 @@ class Writer:
         sources = [self.load(self.random.choice(fields))]
         for candidate in self.random.sample(fields + self.profiles, self.random.randint(0, 2)):
             sources.append(self.load(candidate))
-        if temps and self.random.random() < 0.5:
+        if temps and not self.only_stars and self.random.random() < 0.5:
             old = self.random.choice(temps)
             pairs = zip(old.box, box, strict=True)
             if all(have[1] - have[0] >= want[1] - want[0] for have, want in pairs):
@@ -201,7 +207,9 @@ class Writer:
         else:
             start = self.random.choice(scalars)
             start += self.random.choice(["", " {no_nans}"])
-            value = self.emit(f"stencil.reduce {kind} {temp.name} from {start} : {temp.temp} -> f32")
+            value = self.emit(
+                f"stencil.reduce {kind} {temp.name} from {start} : {temp.temp} -> f32"
+            )
             scaled = self.emit(f"arith.mulf {value}, {self.constant(0.01)} : f32")
             scalars.append(self.emit(f"math.tanh {scaled} : f32"))
 
@@ -258,7 +266,7 @@ class Writer:
             choice = self.random.random()
             if depth > 0 and choice < 0.4:
                 self.control(depth, fields, temps, scalars)
-            elif temps and choice > 0.75:
+            elif temps and not self.only_stars and choice > 0.75:
                 self.use_temp(fields, temps, scalars)
             else:
                 self.sweep(fields, temps, scalars)
@@ -282,7 +290,7 @@ class Writer:
 
     def options(self):
         options = [f"arch={self.random.choice(['wse2', 'wse3'])}"]
-        if self.is_tall or self.random.random() < 0.4:
+        if self.is_tall or self.only_stars or self.random.random() < 0.3:
             options.append("block=1,1" if self.random.random() < 0.7 else "block=2,1")
             if len(self.box) == 1:
                 options.append("fabric=5,9")
@@ -290,7 +298,7 @@ class Writer:
             options.append(f"block={self.random.randint(1, 5)},{self.random.randint(1, 5)}")
         else:
             options.append(f"fabric={self.random.randint(1, 5)},{self.random.randint(1, 5)}")
-        options.append(f"exchange={self.random.choice(['auto', 'buffered', 'ghost'])}")
+        options.append(f"exchange={self.random.choice(['auto', 'buffered', 'ghost', 'arrival'])}")
         if self.random.random() < 0.3:
             options.append(f"disable={self.random.choice(['full-stencil', 'normalise'])}")
         return " ".join(options)
