@@ -32,7 +32,8 @@ native=() units=() python=() typed=() shell=()
 while IFS= read -r file; do
   [[ -f $file ]] || continue
   case $file in
-  *.h) native+=("$file") ;;
+  # A test of broken source cannot be parsed, so only its format is checked.
+  *.h | test/*/broken-*.c | test/*/broken-*.cpp) native+=("$file") ;;
   *.c | *.cpp) native+=("$file") units+=("$file") ;;
   test/*.py) python+=("$file") ;;
   *.py) python+=("$file") typed+=("$file") ;;
@@ -53,8 +54,9 @@ tidy_one() {
   local file=$1 options=(-p build) output
   # Samples and test inputs are not part of the build.
   if ! grep -qF "/$file\"" build/compile_commands.json; then
-    options=(-- -I. -isystem build/include -w)
+    options=(-- -I. "-I$(dirname "$file")/../Inputs" -isystem build/include -w)
     [[ $file == *.c ]] || options+=(-std=c++23)
+    if grep -q -e -stdlib=libc++ "$file"; then options+=(-stdlib=libc++); fi
   fi
   output=$(clang-tidy-22 --quiet "$file" "${options[@]}" 2>&1) || {
     echo "$output"
