@@ -1,0 +1,75 @@
+// Each element must lie at a fixed offset from the cell.
+
+// RUN: %{verify-c}
+
+float a[64], b[64], c[64], u[32][32], v[32][32];
+long wide[64];
+
+void gather(float *out, const float *in, const int *neighbour, int n) {
+#pragma wafer stencil
+  for (int i = 0; i < n; ++i)
+    // expected-error@+1 {{is itself read from an array}}
+    out[i] = in[neighbour[i]];
+}
+
+void square(float *in) {
+#pragma wafer stencil
+  for (int i = 1; i < 63; ++i)
+    // expected-error@+1 {{is not linear in the loop counters}}
+    a[i] = in[i * i];
+}
+
+void mirror(void) {
+#pragma wafer stencil
+  for (int i = 1; i < 63; ++i)
+    // expected-error@+1 {{falls as 'i' rises}}
+    a[i] = b[i] + b[63 - i];
+}
+
+void diagonal(void) {
+#pragma wafer stencil
+  for (int y = 1; y < 31; ++y)
+    for (int x = 1; x < 31; ++x)
+      // expected-error@+1 {{adds up}}
+      u[y][x] = b[y + x];
+}
+
+void transpose(void) {
+#pragma wafer stencil
+  for (int y = 1; y < 31; ++y)
+    for (int x = 1; x < 31; ++x)
+      // expected-error@+1 {{as in a transpose}}
+      u[y][x] = v[y][x] + v[x][y];
+}
+
+void drifting(float *in, int steps) {
+#pragma wafer stencil
+  for (int t = 0; t < steps; ++t)
+    for (int i = 1; i < 63; ++i)
+      // expected-error@+1 {{changes from step to step}}
+      a[i] += in[i + t];
+}
+
+void pastTheArray(void) {
+#pragma wafer stencil
+  for (int y = 0; y < 32; ++y)
+    for (int x = 0; x < 32; ++x)
+      // expected-error@+1 {{lies outside}}
+      u[y][x] = v[y + 1][x];
+}
+
+void wideIntegers(void) {
+#pragma wafer stencil
+  for (int i = 1; i < 63; ++i)
+    // expected-error@+1 {{holds 64-bit integers}}
+    wide[i] = i;
+}
+
+void chosenByData(void) {
+#pragma wafer stencil
+  for (int i = 1; i < 63; ++i) {
+    // expected-error@+1 {{chosen by data}}
+    float *from = c[i] > 0 ? b : c;
+    a[i] = from[i];
+  }
+}
