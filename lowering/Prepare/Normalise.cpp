@@ -56,8 +56,8 @@ public:
       : body(apply.getBody()), inside(body->getTerminator()), outside(apply),
         reciprocal(reciprocal) {
     for (Operation &op : body->without_terminator())
-      if (op.hasOneUse())
-        usedOnce.insert(&op);
+      if (op.hasOneUse() || isSharedTerm(&op))
+        dissolvable.insert(&op);
   }
 
   void run() {
@@ -71,6 +71,14 @@ public:
 
 private:
   bool isInvariant(Value value) const { return value.getParentBlock() != body; }
+
+  /// A weighted cell costs each sum one instruction, shared or not.
+  bool isSharedTerm(Operation *op) const {
+    auto isAccess = [](Value value) { return bool(value.getDefiningOp<stencil::AccessOp>()); };
+    return isa<arith::MulFOp>(op) && llvm::any_of(op->getOperands(), isAccess) &&
+           llvm::any_of(op->getOperands(), [&](Value value) { return isInvariant(value); }) &&
+           llvm::all_of(op->getUsers(), llvm::IsaPred<arith::AddFOp, arith::SubFOp>);
+  }
 
   /// Splits `op` into an invariant weight and the operand that it scales.
   std::optional<Term> asScaling(Operation *op) {
@@ -98,7 +106,7 @@ private:
 
   /// Folds constant weights that follow one another, while floats can hold it.
   void absorbConstants(Term &term) {
-    while (usedOnce.contains(term.value.getDefiningOp())) {
+    while (dissolvable.contains(term.value.getDefiningOp())) {
       std::optional<Term> inner = asScaling(term.value.getDefiningOp());
       if (!inner || inner->factor || !std::isnormal(term.scale * inner->scale))
         return;
@@ -144,7 +152,7 @@ private:
     if (isInvariant(value))
       return addConstant(sum, value, sign);
     Operation *op = value.getDefiningOp();
-    if (!usedOnce.contains(op) || !expand(sum, op, sign))
+    if (!dissolvable.contains(op) || !expand(sum, op, sign))
       addTerm(sum, {sign, {}, value});
   }
 
@@ -287,7 +295,8 @@ private:
   Block *body;
   OpBuilder inside, outside;
   bool reciprocal;
-  DenseSet<Operation *> usedOnce;
+  /// The ops whose work is not repeated when they merge into their users.
+  DenseSet<Operation *> dissolvable;
   DenseMap<Value, Value> reciprocals;
   IRMapping rebuilt;
 };
