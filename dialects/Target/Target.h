@@ -16,6 +16,8 @@ struct Target {
   static constexpr int64_t systemBytes = 4176;
   static constexpr int64_t bytesPerCell = 4;
 
+  static constexpr unsigned mostLaunchArguments = 15;
+
   /// Our libraries take the IDs that follow. On WSE-2, lower ones would clash
   /// with the colours of the links.
   static constexpr int64_t dispatcherTaskId = 8;

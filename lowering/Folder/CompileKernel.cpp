@@ -44,6 +44,20 @@ static LogicalResult verifyInterface(func::FuncOp kernel) {
                           "i32 and f32, and returns i32 and f32");
 }
 
+/// Refuses at once what no plan could fit, since planning it would take long.
+static LogicalResult verifySize(func::FuncOp kernel) {
+  constexpr size_t leastBytesPerRead = 16;
+  constexpr size_t mostReads =
+      (Target::bytesPerPe - Target::systemBytes) / leastBytesPerRead;
+  size_t reads = collectOps<stencil::AccessOp>(kernel).size();
+  if (reads <= mostReads)
+    return success();
+  return emitError(kernel.getLoc())
+         << "the kernel's sweeps read " << reads
+         << " cells in all, and a PE has room for the code of " << mostReads
+         << " at most; split it among several pragmas";
+}
+
 namespace {
 struct Attempt {
   OwningOpRef<ModuleOp> module;
@@ -111,7 +125,7 @@ FailureOr<KernelFolder> wafer::compileKernel(ModuleOp module,
            << "the exchange is one of "
            << llvm::join(ArrayRef(exchangeNames), ", ") << ", not '"
            << options.exchange << "'";
-  if (failed(verifyInterface(kernel)))
+  if (failed(verifyInterface(kernel)) || failed(verifySize(kernel)))
     return failure();
 
   FailureOr<Attempt> lowered = lowerToFit(module, kernel.getLoc(), options);

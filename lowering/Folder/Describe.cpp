@@ -141,7 +141,7 @@ MemoryTable wafer::measureMemory(csl::ModuleOp program) {
   }
   program.walk([&](Operation *op) { code += codeOf(op); });
   memory.add("scalars and pointers", scalars);
-  memory.add("code, estimated", code);
+  memory.add(MemoryTable::code, code);
   memory.add("memcpy and the stack", Target::systemBytes);
   return memory;
 }

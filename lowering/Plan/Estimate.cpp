@@ -241,7 +241,7 @@ Plan Estimator::planOn(const Grid &grid, bool hoists) const {
   }
   addArguments(plan.memory, kernel, grid);
   plan.memory.add("halos of constant fields", kept * Target::bytesPerCell);
-  plan.memory.add("code, estimated", code);
+  plan.memory.add(MemoryTable::code, code);
   plan.memory.add("memcpy and the stack", Target::systemBytes);
 
   int64_t freeCells =

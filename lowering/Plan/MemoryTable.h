@@ -10,6 +10,8 @@ namespace wafer {
 
 class MemoryTable {
 public:
+  static constexpr llvm::StringLiteral code = "code, estimated";
+
   /// `what` must outlive the table.
   void add(llvm::StringRef what, int64_t bytes) {
     if (bytes == 0)
@@ -24,6 +26,10 @@ public:
   /// Emits the error for a kernel that does not fit.
   mlir::InFlightDiagnostic refuse(mlir::Location loc, const Grid &grid,
                                   llvm::StringRef wayOut) const {
+    if (llvm::any_of(rows, [&](auto row) {
+          return row.first == code && 2 * row.second > total;
+        }))
+      wayOut = "most of that is code, so split it among several pragmas";
     mlir::InFlightDiagnostic error = mlir::emitError(loc);
     error << "the kernel needs " << total << " bytes on a PE, which has "
           << Target::bytesPerPe << ", with blocks of " << grid.axes[0].block

@@ -55,6 +55,13 @@ public:
   Regrouper(stencil::ApplyOp apply, bool reciprocal)
       : body(apply.getBody()), inside(body->getTerminator()), outside(apply),
         reciprocal(reciprocal) {
+    for (Operation &op : llvm::reverse(body->without_terminator()))
+      if (isa<arith::CmpFOp, arith::FPToSIOp, arith::FPToUIOp, arith::BitcastOp,
+              math::FloorOp, math::CeilOp>(op) ||
+          llvm::any_of(op.getUsers(), [&](Operation *user) {
+            return decisive.contains(user);
+          }))
+        decisive.insert(&op);
     for (Operation &op : body->without_terminator())
       if (op.hasOneUse() || isSharedTerm(&op))
         dissolvable.insert(&op);
@@ -74,10 +81,15 @@ private:
 
   /// A weighted cell costs each sum one instruction, shared or not.
   bool isSharedTerm(Operation *op) const {
-    auto isAccess = [](Value value) { return bool(value.getDefiningOp<stencil::AccessOp>()); };
-    return isa<arith::MulFOp>(op) && llvm::any_of(op->getOperands(), isAccess) &&
-           llvm::any_of(op->getOperands(), [&](Value value) { return isInvariant(value); }) &&
-           llvm::all_of(op->getUsers(), llvm::IsaPred<arith::AddFOp, arith::SubFOp>);
+    auto isAccess = [](Value value) {
+      return bool(value.getDefiningOp<stencil::AccessOp>());
+    };
+    return isa<arith::MulFOp>(op) &&
+           llvm::any_of(op->getOperands(), isAccess) &&
+           llvm::any_of(op->getOperands(),
+                        [&](Value value) { return isInvariant(value); }) &&
+           llvm::all_of(op->getUsers(),
+                        llvm::IsaPred<arith::AddFOp, arith::SubFOp>);
   }
 
   /// Splits `op` into an invariant weight and the operand that it scales.
@@ -93,7 +105,8 @@ private:
     if (isa<arith::MulFOp>(op))
       return constant && std::isfinite(*constant) ? Term{*constant, {}, value}
                                                   : Term{1, weight, value};
-    if (!reciprocal || (constant && !std::isnormal(1 / *constant)))
+    if (!reciprocal || decisive.contains(op) ||
+        (constant && !std::isnormal(1 / *constant)))
       return std::nullopt;
     if (constant)
       return Term{1 / *constant, {}, value};
@@ -297,6 +310,9 @@ private:
   bool reciprocal;
   /// The ops whose work is not repeated when they merge into their users.
   DenseSet<Operation *> dissolvable;
+  /// The ops whose last bit can change a comparison or an integer. 82 / 41 is
+  /// 2, but 82 * (1 / 41) rounds down to 1.
+  DenseSet<Operation *> decisive;
   DenseMap<Value, Value> reciprocals;
   IRMapping rebuilt;
 };

@@ -103,8 +103,7 @@ public:
           (isa<csl::AddressOp>(op) ? "&" : "") +
           op->getAttrOfType<FlatSymbolRefAttr>("symbol").getValue().str()};
     if (isa<csl::LoadOp>(op))
-      return Expression{StringRef(operand(0)).ltrim('&').str() + "[" +
-                        operands[1].text + "]"};
+      return Expression{element()};
     if (isa<arith::AddIOp>(op) && operands[1].isLiteral &&
         operands[1].text.front() == '-' && operands[1].text != "-2147483648")
       return Expression{operand(0) + " - " + operands[1].text.substr(1), true};
@@ -124,6 +123,12 @@ private:
       return "";
     const Expression &value = operands[index];
     return value.isCompound ? "(" + value.text + ")" : value.text;
+  }
+
+  /// The first operand, a pointer, indexed by the second.
+  std::string element() const {
+    return StringRef(operand(0)).ltrim('&').str() + "[" + operands[1].text +
+           "]";
   }
 
   std::string typeOf(size_t index) const {
@@ -162,9 +167,10 @@ private:
 
   Expression spellDsd(csl::DsdOp dsd) const {
     size_t rank = dsd.getExtents().size();
-    std::string fields = ".base_address = " + operands[0].text;
-    if (operands[1].text != "0")
-      fields += ", .offset = " + operands[1].text;
+    // Cerebras does not say whether `.offset` counts elements or 16-bit words.
+    std::string fields =
+        ".base_address = " +
+        (operands[1].text == "0" ? operands[0].text : "&" + element());
     SmallVector<Expression> extents(operands.slice(2, rank));
     if (dsd.isMem1d()) {
       fields += ", .extent = " + list(extents);

@@ -1,5 +1,6 @@
 // Turns a PE's bufferized function into the entry point of a CSL module.
 
+#include "dialects/Target/Target.h"
 #include "lowering/Passes.h"
 #include "lowering/ToCsl/Program.h"
 #include "lowering/ToCsl/View.h"
@@ -49,10 +50,11 @@ public:
     program.use(Library::Memcpy);
     builder.setInsertionPointToStart(&kernel.front());
     declareArguments();
+    loadScalars();
     if (unsigned results = kernel.getNumResults())
-      resultArray = program.declare(Program::Output::Results,
+      resultArray = program.declare(Program::HostArray::Results,
                                     builder.getI32Type(), results);
-    timestamps = program.declare(Program::Output::Timestamps,
+    timestamps = program.declare(Program::HostArray::Timestamps,
                                  builder.getIntegerType(16, /*isSigned=*/false),
                                  /*length=*/6);
     call(loc, Library::Timer, "start", addressOf(loc, timestamps));
@@ -84,6 +86,25 @@ private:
     return csl::MemberCallOp::create(builder, loc, result, program.use(library),
                                      member.str(), arguments)
         .getResult();
+  }
+
+  /// Past cslc's limit on arguments, the host writes them all to an array.
+  void loadScalars() {
+    Block &body = kernel.front();
+    unsigned count = body.getNumArguments();
+    if (count <= Target::mostLaunchArguments)
+      return;
+    Location loc = kernel.getLoc();
+    Value array = addressOf(loc, program.declare(Program::HostArray::Scalars,
+                                                 builder.getI32Type(), count));
+    for (BlockArgument argument : body.getArguments()) {
+      Value bits = csl::LoadOp::create(
+          builder, argument.getLoc(), builder.getI32Type(), array,
+          indexConstant(builder, loc, argument.getArgNumber()));
+      argument.replaceAllUsesWith(builder.createOrFold<arith::BitcastOp>(
+          argument.getLoc(), argument.getType(), bits));
+    }
+    body.eraseArguments(0, count);
   }
 
   /// Arrays become exported globals, in order. Scalars stay arguments.
@@ -249,7 +270,7 @@ private:
     }
     Value link = linkValue(loc, op.getLink());
     auto receiveAll = [&](StringRef when) {
-      for (size_t index = op.getTargets().size(); index-- > 0;) {
+      for (size_t index = 0; index < op.getTargets().size(); ++index) {
         Value isDue = csl::MemberValueOp::create(
             builder, loc, builder.getI1Type(), program.use(Library::Links),
             when, ValueRange{link, indexConstant(builder, loc, index + 1)});

@@ -25,6 +25,10 @@ static constexpr LibraryFile libraries[] = {{"memcpy", "<memcpy/memcpy>"},
                                             {"reduce", "reduce.csl"},
                                             {"stream", "stream.csl"}};
 
+/// In the order of `Program::HostArray`.
+static constexpr const char *hostArrays[] = {
+    Manifest::resultsSymbol, Manifest::timestampsSymbol, "scalars"};
+
 Program::Program(Operation *kernel, const Grid &grid)
     : grid(grid), loc(kernel->getLoc()) {
   OpBuilder builder(kernel);
@@ -43,8 +47,9 @@ Program::Program(Operation *kernel, const Grid &grid)
 
   // Ours are claimed first, so that a user's array of the same name gives way.
   for (StringRef name : std::initializer_list<StringRef>{
-           entryName, memcpyParams, linkParams, dispatcherName,
-           Manifest::resultsSymbol, Manifest::timestampsSymbol})
+           entryName, memcpyParams, linkParams, dispatcherName})
+    names.claim(name);
+  for (StringRef name : hostArrays)
     names.claim(name);
   names.claim(taskIdOf(dispatcherName));
   for (const LibraryFile &library : libraries)
@@ -95,13 +100,10 @@ StringRef Program::dispatcher() {
   return dispatcherName;
 }
 
-csl::VarOp Program::declare(Output output, Type element, int64_t length) {
+csl::VarOp Program::declare(HostArray which, Type element, int64_t length) {
   OpBuilder builder = atEnd();
-  auto array =
-      csl::VarOp::create(builder, loc,
-                         output == Output::Results ? Manifest::resultsSymbol
-                                                   : Manifest::timestampsSymbol,
-                         element, builder.getI64IntegerAttr(length));
+  auto array = csl::VarOp::create(builder, loc, hostArrays[unsigned(which)],
+                                  element, builder.getI64IntegerAttr(length));
   exportSymbol(array.getSymName());
   return array;
 }

@@ -23,9 +23,9 @@ public:
   /// The task that the libraries activate when communication has ended.
   llvm::StringRef dispatcher();
 
-  enum class Output { Results, Timestamps };
-  /// Declares one of the arrays that the host reads by a fixed name.
-  csl::VarOp declare(Output output, mlir::Type element, int64_t length);
+  enum class HostArray { Results, Timestamps, Scalars };
+  /// Declares one of the arrays that the host knows by a fixed name.
+  csl::VarOp declare(HostArray which, mlir::Type element, int64_t length);
   csl::VarOp declareArray(const llvm::Twine &wish, mlir::Type element,
                           int64_t length);
   void exportSymbol(llvm::StringRef name);

@@ -114,3 +114,18 @@ func.func @out_of_range(%in: !in) -> !out {
   }
   return %out : !out
 }
+
+// A quotient that is rounded to a whole number must be exact.
+// CHECK-LABEL: @floor_of_quotient
+// CHECK: stencil.apply
+// CHECK: arith.divf %{{.*}}, %arg1
+func.func @floor_of_quotient(%in: !in, %h: f32) -> !out {
+  %out = stencil.apply(%x = %in : !in) -> !out {
+    %u = stencil.access %x [0] : !in
+    %0 = arith.divf %u, %h : f32
+    %1 = arith.addf %0, %h : f32
+    %2 = math.floor %1 : f32
+    stencil.return %2 : f32
+  }
+  return %out : !out
+}
