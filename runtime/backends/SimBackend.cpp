@@ -13,11 +13,15 @@ using namespace llvm;
 namespace wafer {
 namespace {
 
+/// CSL's limit for an exported function. More scalars go in an array instead.
+constexpr size_t mostParameters = 15;
+
 class SimBackend final : public Backend {
 public:
-  SimBackend(std::unique_ptr<sim::Device> device, std::string entry,
+  SimBackend(std::unique_ptr<sim::Device> device, const Manifest &manifest,
              uint64_t bytes)
-      : device(std::move(device)), entry(std::move(entry)), bytes(bytes) {}
+      : device(std::move(device)), entry(manifest.entry), width(manifest.width),
+        height(manifest.height), bytes(bytes) {}
 
   Error write(StringRef symbol, Region region,
               ArrayRef<uint32_t> words) override {
@@ -32,6 +36,16 @@ public:
   }
 
   Expected<RunCost> run(ArrayRef<uint32_t> scalars) override {
+    if (scalars.size() > mostParameters) {
+      std::vector<uint32_t> copies;
+      for (unsigned pe = 0; pe < width * height; ++pe)
+        append_range(copies, scalars);
+      Region everyPe{0, 0, width, height,
+                     static_cast<unsigned>(scalars.size())};
+      if (Error error = write("scalars", everyPe, copies))
+        return error;
+      scalars = {};
+    }
     Expected<sim::Counters> counters = device->launch(entry, scalars);
     if (!counters)
       return counters.takeError();
@@ -47,6 +61,7 @@ private:
 
   std::unique_ptr<sim::Device> device;
   std::string entry;
+  unsigned width, height;
   uint64_t bytes;
 };
 
@@ -98,7 +113,7 @@ Expected<std::unique_ptr<Backend>> openSimBackend(const KernelSource &source,
   auto device = sim::Device::load(*program, options);
   if (!device)
     return device.takeError();
-  return std::make_unique<SimBackend>(std::move(*device), manifest.entry,
+  return std::make_unique<SimBackend>(std::move(*device), manifest,
                                       (*program)->bytesPerPe());
 }
 

@@ -22,6 +22,8 @@ from cerebras.sdk.runtime.sdkruntimepybind import MemcpyDataType, MemcpyOrder, S
 from numpy.typing import NDArray
 
 MANIFEST_VERSION = 1
+# CSL's limit for an exported function. More scalars go in an array instead.
+MOST_PARAMETERS = 15
 TYPES: dict[str, Any] = {"f32": np.float32, "i32": np.int32}
 
 
@@ -168,6 +170,11 @@ class Kernel:
     def run(self, scalars: Sequence[Any]) -> int:
         """Launches the kernel, and returns the cycles of the PE that took longest."""
         typed = [TYPES[self.manifest.scalars[i].type](value) for i, value in enumerate(scalars)]
+        if len(typed) > MOST_PARAMETERS:
+            words = np.array([value.view(np.uint32) for value in typed])
+            copies = np.tile(words, self.manifest.width * self.manifest.height)
+            self.write("scalars", self._everywhere(len(typed)), copies)
+            typed = []
         self._runner.launch(self.manifest.entry, *typed, nonblock=False)
         # The PEs' counters are not synchronised, so only each one's own difference counts.
         parts = self.read("timestamps", self._everywhere(6), halves=True) & 0xFFFF
