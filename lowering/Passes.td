@@ -11,7 +11,19 @@ def OrientPass : Pass<"stencil-orient"> {
     Missing axes become uniform. `stencil.source_axes` on the kernel says which
     of the user's axes each of x, y and z is, or -1.
   }];
+  let options = [
+    Option<"lastInside", "last-inside", "bool", "false",
+           "Make the last axis z even in 1D and 2D, so that it can be chunked">
+  ];
   let dependentDialects = ["::mlir::arith::ArithDialect"];
+}
+
+def LocaliseCellsPass : Pass<"stencil-localise-cells"> {
+  let summary = "Turn the update of one fixed cell into a sweep of one cell";
+  let description = [{
+    A `stencil.extract` tells every PE its value, which takes as long as the
+    fabric is wide. A point source needs only the PE that holds it.
+  }];
 }
 
 def NormalisePass : Pass<"stencil-normalise"> {
@@ -19,7 +31,7 @@ def NormalisePass : Pass<"stencil-normalise"> {
   let description = [{
     Invariant arithmetic leaves the sweep. Terms of equal weight are added
     before one multiply-add, and equal terms merge where their weights add
-    exactly. A weight is never distributed over a sum: `u + dt * (a - u)` as
+    exactly. A weight is not distributed next to an unweighted term: `u + dt * (a - u)` as
     `(1 - dt) * u + dt * a` would round `dt` away, and drift at every step.
   }];
   let options = [

@@ -21,18 +21,19 @@ toList(std::optional<LoweringOptions::Extent> extent) {
 }
 
 void wafer::addPlanning(OpPassManager &passes, const LoweringOptions &options,
-                        int64_t reserve, bool explain) {
-  passes.addPass(createOrientPass());
+                        Attempt attempt, bool explain) {
+  passes.addPass(createOrientPass({attempt.lastInside}));
+  passes.addPass(createLocaliseCellsPass());
   // Equal accesses must be one value before terms can merge.
   addCleanup(passes);
   passes.addPass(createNormalisePass(
       {options.isEnabled("normalise"), options.isEnabled("reciprocal")}));
   // From here to the conversion nothing may merge loads or fold splats.
   passes.addPass(createSerialisePass());
-  passes.addPass(
-      createPlanPass({options.arch, toList(options.fabric), options.wholeWafer,
-                      toList(options.block), options.exchange,
-                      options.isEnabled("hoist-exchange"), reserve, explain}));
+  passes.addPass(createPlanPass(
+      {options.arch, toList(options.fabric), options.wholeWafer,
+       toList(options.block), options.exchange,
+       options.isEnabled("hoist-exchange"), attempt.reserve, explain}));
 }
 
 void wafer::addLowering(OpPassManager &passes, const LoweringOptions &options,
@@ -115,7 +116,7 @@ void wafer::registerPipeline() {
         llvm::Expected<LoweringOptions> options = parsed.resolve();
         if (!options)
           return fail(toString(options.takeError()));
-        addPlanning(passes, *options, /*reserve=*/0, /*explain=*/false);
+        addPlanning(passes, *options, Attempt(), /*explain=*/false);
         addLowering(passes, *options, parsed.until);
         return success();
       },

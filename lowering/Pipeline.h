@@ -26,10 +26,17 @@ enum class Stage {
   Tasks
 };
 
-/// The passes up to and including the plan, which leaves `reserve` bytes of
-/// each PE unused.
+/// What the compiler varies when a plan does not fit.
+struct Attempt {
+  /// Bytes of each PE to leave unplanned.
+  int64_t reserve = 0;
+  /// In 1D and 2D: keep the last axis within a PE, where it can be chunked.
+  bool lastInside = false;
+};
+
+/// The passes up to and including the plan.
 void addPlanning(mlir::OpPassManager &passes, const LoweringOptions &options,
-                 int64_t reserve, bool explain);
+                 Attempt attempt, bool explain);
 
 /// The passes that follow the plan, to the end of `last`.
 void addLowering(mlir::OpPassManager &passes, const LoweringOptions &options,

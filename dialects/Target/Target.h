@@ -37,7 +37,7 @@ struct Target {
   static constexpr double cyclesPerTurn = 25;
   /// One word sent and one received.
   static constexpr double cyclesPerShiftedWord = 2;
-  static constexpr double cyclesPerReductionHop = 80;
+  static constexpr double cyclesPerReductionHop = 40;
   double cyclesPerAdd;
   double cyclesPerMove;
 

@@ -59,7 +59,7 @@ static LogicalResult verifySize(func::FuncOp kernel) {
 }
 
 namespace {
-struct Attempt {
+struct Lowered {
   OwningOpRef<ModuleOp> module;
   Manifest manifest;
   Grid grid;
@@ -69,46 +69,65 @@ struct Attempt {
 };
 } // namespace
 
-static FailureOr<Attempt> lower(ModuleOp source, const LoweringOptions &options,
-                                int64_t reserve) {
-  Attempt attempt{source.clone()};
+static FailureOr<Lowered> lower(ModuleOp source, const LoweringOptions &options,
+                                Attempt attempt) {
+  Lowered lowered{source.clone()};
   ScopedDiagnosticHandler holdRemarks(
       source.getContext(), [&](Diagnostic &diagnostic) {
         if (diagnostic.getSeverity() != DiagnosticSeverity::Remark)
           return failure();
-        attempt.remarks.push_back(std::move(diagnostic));
+        lowered.remarks.push_back(std::move(diagnostic));
         return success();
       });
   PassManager planning(source.getContext()), lowering(source.getContext());
-  addPlanning(planning, options, reserve, /*explain=*/true);
+  addPlanning(planning, options, attempt, /*explain=*/true);
   addLowering(lowering, options);
 
-  if (failed(planning.run(*attempt.module)))
+  if (failed(planning.run(*lowered.module)))
     return failure();
-  auto kernel = *attempt.module->getOps<func::FuncOp>().begin();
-  attempt.manifest = describeKernel(kernel);
-  attempt.grid = *Grid::around(kernel);
-  if (failed(lowering.run(*attempt.module)))
+  auto kernel = *lowered.module->getOps<func::FuncOp>().begin();
+  lowered.manifest = describeKernel(kernel);
+  lowered.grid = *Grid::around(kernel);
+  if (failed(lowering.run(*lowered.module)))
     return failure();
-  auto program = *attempt.module->getOps<csl::ModuleOp>().begin();
-  describeExports(attempt.manifest, program);
-  attempt.memory = measureMemory(program);
-  return attempt;
+  auto program = *lowered.module->getOps<csl::ModuleOp>().begin();
+  describeExports(lowered.manifest, program);
+  lowered.memory = measureMemory(program);
+  return lowered;
 }
 
-static FailureOr<Attempt> lowerToFit(ModuleOp source, Location loc,
-                                     const LoweringOptions &options) {
-  int64_t reserve = 0;
+static FailureOr<Lowered> lowerToFit(ModuleOp source, Location loc,
+                                     const LoweringOptions &options,
+                                     Attempt attempt) {
   for (int plans = 1;; ++plans) {
-    FailureOr<Attempt> attempt = lower(source, options, reserve);
-    if (failed(attempt) || attempt->memory.fits())
-      return attempt;
+    FailureOr<Lowered> lowered = lower(source, options, attempt);
+    if (failed(lowered) || lowered->memory.fits())
+      return lowered;
     if (plans == mostPlans)
-      return attempt->memory.refuse(loc, attempt->grid,
+      return lowered->memory.refuse(loc, lowered->grid,
                                     "allow more PEs, or split the kernel");
     // The last plan may have had room to spare by its own account.
-    reserve = 2 * reserve + attempt->memory.bytes() - Target::bytesPerPe + 256;
+    attempt.reserve = 2 * attempt.reserve + lowered->memory.bytes() -
+                      Target::bytesPerPe + 256;
   }
+}
+
+/// If no orientation fits, the errors are those of the usual one.
+static FailureOr<Lowered> lowerAnyWay(ModuleOp source, func::FuncOp kernel,
+                                      const LoweringOptions &options) {
+  bool hasFewAxes = llvm::any_of(kernel.getArgumentTypes(), [](Type type) {
+    auto field = dyn_cast<stencil::FieldType>(type);
+    return field && field.getRank() < 3;
+  });
+  if (hasFewAxes && !options.block) {
+    ScopedDiagnosticHandler silence(source.getContext(), [](Diagnostic &) {});
+    for (bool lastInside : {false, true})
+      if (FailureOr<Lowered> lowered =
+              lowerToFit(source, kernel.getLoc(), options, {0, lastInside});
+          succeeded(lowered))
+        return lowered;
+  }
+  return lowerToFit(source, kernel.getLoc(), options, {});
 }
 
 FailureOr<KernelFolder> wafer::compileKernel(ModuleOp module,
@@ -128,7 +147,7 @@ FailureOr<KernelFolder> wafer::compileKernel(ModuleOp module,
   if (failed(verifyInterface(kernel)) || failed(verifySize(kernel)))
     return failure();
 
-  FailureOr<Attempt> lowered = lowerToFit(module, kernel.getLoc(), options);
+  FailureOr<Lowered> lowered = lowerAnyWay(module, kernel, options);
   if (failed(lowered))
     return failure();
   auto files =

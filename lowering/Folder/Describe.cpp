@@ -108,12 +108,14 @@ static int64_t codeOf(Operation *op) {
   return TypeSwitch<Operation *, int64_t>(op)
       .Case([](csl::ImportOp import) {
         return llvm::StringSwitch<int64_t>(import.getPath())
-            .Case("reduce.csl", 900)
+            .Case("reduce.csl", 0)
             .Case("halo.csl", 120)
             .Case("stream.csl", 0)
             .Default(140);
       })
       .Case([](csl::MemberCallOp call) {
+        if (call.getSymbol() == "reduce")
+          return 300;
         return call.getMember().starts_with("shift") ||
                        call.getMember() == "send"
                    ? 64

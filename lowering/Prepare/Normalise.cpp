@@ -92,6 +92,25 @@ private:
                         llvm::IsaPred<arith::AddFOp, arith::SubFOp>);
   }
 
+  /// Whether the op takes or gives a term of a sum, whose rounding is free
+  /// anyway.
+  static bool isPartOfSum(Operation *op) {
+    auto isSum = llvm::IsaAndPresentPred<arith::AddFOp, arith::SubFOp>;
+    auto isScaling =
+        llvm::IsaAndPresentPred<arith::MulFOp, arith::DivFOp, arith::NegFOp>;
+    for (Operation *next = op; next->hasOneUse() && isScaling(next);)
+      if (next = *next->user_begin(); isSum(next))
+        return true;
+    llvm::SetVector<Operation *> factors;
+    factors.insert(op);
+    for (size_t index = 0; index < factors.size(); ++index)
+      if (isScaling(factors[index]))
+        for (Value operand : factors[index]->getOperands())
+          if (operand.getParentBlock() == op->getBlock())
+            factors.insert(operand.getDefiningOp());
+    return llvm::any_of(factors, isSum) || llvm::all_of(op->getUsers(), isSum);
+  }
+
   /// Splits `op` into an invariant weight and the operand that it scales.
   std::optional<Term> asScaling(Operation *op) {
     if (!isa<arith::MulFOp, arith::DivFOp>(op))
@@ -105,7 +124,7 @@ private:
     if (isa<arith::MulFOp>(op))
       return constant && std::isfinite(*constant) ? Term{*constant, {}, value}
                                                   : Term{1, weight, value};
-    if (!reciprocal || decisive.contains(op) ||
+    if (!reciprocal || decisive.contains(op) || !isPartOfSum(op) ||
         (constant && !std::isnormal(1 / *constant)))
       return std::nullopt;
     if (constant)

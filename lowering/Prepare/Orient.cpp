@@ -30,7 +30,7 @@ static FailureOr<int64_t> findRank(func::FuncOp kernel) {
   return ranks.empty() ? 3 : ranks.front();
 }
 
-static FailureOr<Axes> chooseAxes(func::FuncOp kernel) {
+static FailureOr<Axes> chooseAxes(func::FuncOp kernel, bool lastInside) {
   FailureOr<int64_t> rank = findRank(kernel);
   if (failed(rank))
     return failure();
@@ -48,10 +48,12 @@ static FailureOr<Axes> chooseAxes(func::FuncOp kernel) {
     scan = apply;
   }
 
-  Axes axes = {-1, -1, scan ? int64_t(*scan.getScanAxis()) : -1};
-  int64_t scanned = axes[2], *next = axes.data();
+  Axes axes = {-1, -1, lastInside ? *rank - 1 : -1};
+  if (scan)
+    axes[2] = *scan.getScanAxis();
+  int64_t inside = axes[2], *next = axes.data();
   for (int64_t axis = 0; axis < *rank; ++axis)
-    if (axis != scanned)
+    if (axis != inside)
       *next++ = axis;
   return axes;
 }
@@ -97,11 +99,13 @@ static void orient(func::FuncOp kernel, Axes axes) {
 
 namespace {
 struct Orient : wafer::impl::OrientPassBase<Orient> {
+  using OrientPassBase::OrientPassBase;
+
   void runOnOperation() override {
     for (auto kernel : collectOps<func::FuncOp>(getOperation())) {
       if (kernel->hasAttr(sourceAxesAttribute))
         continue;
-      FailureOr<Axes> axes = chooseAxes(kernel);
+      FailureOr<Axes> axes = chooseAxes(kernel, lastInside);
       if (failed(axes))
         return signalPassFailure();
       orient(kernel, *axes);

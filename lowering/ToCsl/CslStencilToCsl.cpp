@@ -301,10 +301,8 @@ private:
   LogicalResult rewrite(csl_stencil::AllReduceOp op) {
     Location loc = op.getLoc();
     StringRef type = op.getType().isF32() ? "_f32" : "_i32";
-    call(loc, Library::Reduce, op.getKind() + type, op.getValue());
-    csl::AwaitOp::create(builder, loc, program.dispatcher());
-    op.replaceAllUsesWith(
-        call(loc, Library::Reduce, "result" + type, {}, op.getType()));
+    op.replaceAllUsesWith(call(loc, Library::Reduce, op.getKind() + type,
+                               op.getValue(), op.getType()));
     return success();
   }
 

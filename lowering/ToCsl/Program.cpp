@@ -74,11 +74,11 @@ StringRef Program::use(Library library) {
   } else if (library == Library::Links) {
     parameters = reference(linkParams);
     initializer = attrs.getStringAttr("connect_all");
-  } else if (library == Library::Stream) {
+  } else if (library == Library::Stream || library == Library::Reduce) {
     use(Library::Links);
     parameters = attrs.getDictionaryAttr(
         attrs.getNamedAttr(linkParams, reference(linkParams)));
-  } else if (library == Library::Halo || library == Library::Reduce) {
+  } else if (library == Library::Halo) {
     use(Library::Links);
     parameters = attrs.getDictionaryAttr(
         {attrs.getNamedAttr(linkParams, reference(linkParams)),

@@ -90,6 +90,21 @@ func.func @cancelling(%in: !in) -> !out {
 func.func @division(%in: !in, %h: f32) -> !out {
   %out = stencil.apply(%x = %in : !in) -> !out {
     %u = stencil.access %x [0] : !in
+    %a = stencil.access %x [1] : !in
+    %0 = arith.addf %u, %a : f32
+    %1 = arith.divf %0, %h : f32
+    stencil.return %1 : f32
+  }
+  return %out : !out
+}
+
+// With no sum near it, a quotient has no rounding to hide in.
+// CHECK-LABEL: @lone_division
+// CHECK: stencil.apply
+// CHECK: arith.divf %{{.*}}, %arg1
+func.func @lone_division(%in: !in, %h: f32) -> !out {
+  %out = stencil.apply(%x = %in : !in) -> !out {
+    %u = stencil.access %x [0] : !in
     %0 = arith.divf %u, %h : f32
     stencil.return %0 : f32
   }
