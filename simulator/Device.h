@@ -34,6 +34,8 @@ struct LoadOptions {
   /// Lets an access run past its array into the PE's other memory, as hardware
   /// does, where it would be a fault.
   bool allowOverruns = false;
+  /// Lets `launch` end with wavelets unread or operations unfinished.
+  bool allowLeftovers = false;
   /// Receives each line that a PE writes through <simprint>, without its
   /// newline, on the caller's thread.
   std::function<void(uint64_t cycle, unsigned x, unsigned y,
@@ -74,7 +76,9 @@ public:
                              llvm::MutableArrayRef<uint32_t> words);
 
   /// Calls an exported function on every PE and runs until the wafer is idle.
-  /// Each argument is the bits of one parameter. Memory persists.
+  /// Each argument is the bits of one parameter. Memory persists. Each PE must
+  /// unblock the command stream once, and leave nothing that a later launch
+  /// would trip on.
   llvm::Expected<Counters> launch(llvm::StringRef function,
                                   llvm::ArrayRef<uint32_t> arguments);
 

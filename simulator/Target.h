@@ -16,6 +16,7 @@ constexpr unsigned kTaskIds = 64;
 constexpr unsigned kLastLocalTask = 30;
 constexpr unsigned kTeardownTask = 29;
 constexpr unsigned kFilters = 6;
+constexpr unsigned kMostLaunchArguments = 15;
 constexpr unsigned kDsrFiles = 3, kMostDsrsPerFile = 32;
 /// A fabric operand of this extent never ends.
 constexpr unsigned kEndlessExtent = 0x7fff;

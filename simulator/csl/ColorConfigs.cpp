@@ -55,6 +55,10 @@ static bool applyPosition(Evaluator &e, const Value &value, Route &route,
     e.error(node, "on WSE-2 a switch position changes rx or tx, not both");
   if (rx && std::popcount(*rx) != 1)
     e.error(node, "a switch position receives from one direction");
+  // WSE-2 keeps one direction there, and no WSE-3 program is known with more.
+  if (tx && std::popcount(*tx) > 1)
+    e.error(node, "a switch position sends in one direction; keep a multicast "
+                  "in the base route");
   route = {rx.value_or(route.rx), tx.value_or(route.tx)};
   return rx || tx;
 }

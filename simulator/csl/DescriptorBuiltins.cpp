@@ -154,7 +154,7 @@ Value getFabricDsd(const BuiltinCall &call, const Type *type, Fields &fields) {
               : fields.known("output_queue", TypeKind::OutputQueue);
   if (compilation.isWse3() && !queue)
     fields.require(isInput ? "input_queue" : "output_queue");
-  if (!compilation.isWse3() && !color && (!isInput || !queue))
+  if (compilation.isSdk14() || (!compilation.isWse3() && (!isInput || !queue)))
     fields.require("fabric_color");
   if (color && *color >= kColors)
     call.error("there is no colour " + Twine(*color));

@@ -194,8 +194,9 @@ Value importModule(const BuiltinCall &call) {
 Value concatStructs(const BuiltinCall &call) {
   Evaluator &e = call.evaluator;
   if (!e.compilation.isSdk14())
-    call.error("SDK 2.10 has no @concat_structs; nest the structs, or ask for "
-               "SDK 1.4's syntax with --sdk=1.4");
+    call.error(
+        "SDK 2.10 has no @concat_structs; nest the structs, or ask for "
+        "SDK 1.4's syntax (wafer-sim --sdk=1.4, or WAFER_SDK=1.4 for cslc)");
   SmallVector<std::pair<StringRef, Value>, 16> fields;
   for (size_t i : {0, 1}) {
     Value value = call.known(i);

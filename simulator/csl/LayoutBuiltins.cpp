@@ -115,6 +115,9 @@ Value exportName(const BuiltinCall &call) {
     call.error("an exported variable states whether it is mutable, and a "
                "function does not");
   if (name.isFunction) {
+    if (type->count() > kMostLaunchArguments)
+      call.error(1, "an exported function takes at most " +
+                        Twine(kMostLaunchArguments) + " parameters");
     for (const Type::Field &parameter : type->fields) {
       if (!isHostScalar(*parameter.type) || parameter.type->size > 4)
         call.error(1, "the host cannot pass '" + parameter.type->name + "'");

@@ -109,7 +109,8 @@ Place Evaluator::placeOfName(const Node &node, Access access) {
     if (type->is(TypeKind::AnyStruct) && !compilation.isSdk14() &&
         !node.location.file->isLibrary)
       error(node, "SDK 2.10 has no comptime_struct; leave the type out, or ask "
-                  "for SDK 1.4's syntax with --sdk=1.4");
+                  "for SDK 1.4's syntax (wafer-sim --sdk=1.4, or WAFER_SDK=1.4 "
+                  "for cslc)");
     return Place::temporary(typeValue(type));
   }
   if (node.text == "true" || node.text == "false")

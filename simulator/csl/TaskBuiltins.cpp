@@ -133,6 +133,8 @@ Value initializeQueue(const BuiltinCall &call) {
       call.error("colour " + Twine(color) + " already has an input queue");
     colors[queue.bits] = color;
   }
+  if (!isInput && !isWse3 && fields.find("color"))
+    call.error("on WSE-2 an output queue takes no '.color'; its DSDs give it");
   if (isInput && !isWse3)
     fields.choice("priority", {"high", "medium", "low"});
   fields.finish();

@@ -185,6 +185,10 @@ Value vectorOperation(const BuiltinCall &call) {
     site.scalar = e.operand(call.value(3, e.get(info.types[2])), call.node);
   checkForm(call, info, values, site);
   site.settings = readSettings(call, info.sources + 1, /*isDsrLoad=*/false);
+  if (info.sources == 3 && !site.settings.async &&
+      llvm::is_contained(site.kinds, FabricIn))
+    e.warn(call.node, "no published program gives @" + call.node.text +
+                          " a fabin_dsd, so hardware may not take it");
   if (site.settings.async) {
     checkAsync(call, info, site);
     for (const Value &value : values)

@@ -243,6 +243,7 @@ Counters Machine::launch(Command command) {
   for (Pe &pe : pes)
     pe.elementOps = pe.wavelets = 0;
   firstEntry = kNever;
+  strayUnblock.reset();
   wait(queue(std::move(command)));
   Counters counters{uint64_t(lastUnblock - firstEntry)};
   for (const Pe &pe : pes) {
@@ -251,6 +252,8 @@ Counters Machine::launch(Command command) {
     counters.elementOps = std::max(counters.elementOps, pe.elementOps);
     counters.wavelets = std::max(counters.wavelets, pe.wavelets);
   }
+  if (!options.allowLeftovers)
+    checkNoLeftovers();
   return counters;
 }
 

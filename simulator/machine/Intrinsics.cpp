@@ -72,6 +72,8 @@ int64_t Machine::runIntrinsic(Pe &pe, Intrinsic intrinsic, int64_t a, int64_t b,
   case Intrinsic::UnblockCommands:
     if (std::exchange(pe.commandsBlocked, false))
       pe.commandEnd = pe.clock;
+    else if (!strayUnblock)
+      strayUnblock = {&pe, location};
     lastUnblock = std::max(lastUnblock, pe.clock);
     break;
   case Intrinsic::CoordinateX:

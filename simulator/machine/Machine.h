@@ -163,6 +163,7 @@ private:
   // Stalls.cpp
   std::string describeWait(const Operation &operation);
   std::string describeJam(const Channel &channel);
+  void checkNoLeftovers();
   /// Explains why the idle wafer has not done `what`.
   [[noreturn]] void reportStall(const Twine &what);
 
@@ -194,6 +195,8 @@ private:
   /// The export that was launched last.
   size_t launched = 0;
   Time firstEntry = kNever, lastUnblock = 0;
+  /// The first PE to unblock a command stream that was not blocked, and where.
+  std::optional<std::pair<const Pe *, Location>> strayUnblock;
   std::mt19937_64 shuffler;
 };
 

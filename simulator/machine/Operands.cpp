@@ -112,6 +112,8 @@ void Machine::resolvePort(Operation &operation, unsigned index, int64_t bits) {
     port.value = bits;
     return;
   }
+  if (port.isMemory() && !bits)
+    fault(pe, site.location, "a descriptor is used before it is set");
   port.object = dsd.object;
   port.flags = dsd.flags;
   if (!(dsd.flags & Descriptor::kIndexOffset))

@@ -65,6 +65,29 @@ std::string Machine::describeWait(const Operation &operation) {
   return text + "for a FIFO";
 }
 
+void Machine::checkNoLeftovers() {
+  if (strayUnblock)
+    fault(*strayUnblock->first, strayUnblock->second,
+          "unblock_cmd_stream is called twice in one launch, or before it");
+  for (const Pe &pe : pes)
+    forEachBit(pe.inFlight, [&](unsigned slot) {
+      const Operation &operation = *pe.operations[slot];
+      if (!operation.isFinished() && operation.count != UINT32_MAX)
+        fault(pe, operation.site->location,
+              "the launch has ended, but " + describeWait(operation));
+    });
+  for (const Channel &channel : channels) {
+    const Buffer *buffer = channel.inputQueue;
+    for (const Buffer *waiting : channel.waiting)
+      buffer = buffer ? buffer : waiting;
+    if (buffer && buffer->origin)
+      fault(*channel.pe, buffer->origin->location,
+            "the launch has ended, but wavelets of colour " +
+                Twine(int(channel.color)) +
+                " that this operation sent are still unread there");
+  }
+}
+
 void Machine::reportStall(const Twine &what) {
   std::string notes;
   Location blamed;

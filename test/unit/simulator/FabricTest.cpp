@@ -276,9 +276,11 @@ TEST(Wse2, SwapsColours) {
 
 TEST(Wse3, SixteenWaveletsFitBetweenTwoCores) {
   auto sendUnread = [](int count) {
-    return Sketch{"fn main() void { if (x == 0) $@fmovs(output(0, " +
-                      std::to_string(count) + "), 1.0); }",
-                  kEastward, 2};
+    return Sketch{.pe = "fn main() void { if (x == 0) $@fmovs(output(0, " +
+                        std::to_string(count) + "), 1.0); }",
+                  .layout = kEastward,
+                  .width = 2,
+                  .load = {.allowLeftovers = true}};
   };
   EXPECT_EQ(run(sendUnread(16)).counters.elementOps, 16U);
   EXPECT_TRUE(faults(sendUnread(17), "has done 16 of 17 elements"));

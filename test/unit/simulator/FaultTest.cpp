@@ -79,8 +79,8 @@ TEST(Faults, AccessPastAnArray) {
                     "from byte -4"));
   EXPECT_TRUE(
       stops("var p: *f32; p.* $= 1.0;", "no variable lies at address 0"));
-  EXPECT_TRUE(stops("var d: mem1d_dsd; $@fmovs(d, over(&a));",
-                    "refers to no variable"));
+  EXPECT_TRUE(
+      stops("var d: mem1d_dsd; $@fmovs(d, 1.0);", "used before it is set"));
 }
 
 TEST(Faults, OverrunsCanBeAllowed) {
@@ -166,6 +166,7 @@ TEST(Faults, ShuffleShowsAWaitThatTimingHides) {
         a[0] $= 1.0;
       })",
                 kEastward, 2};
+  sketch.load.allowLeftovers = true;
   run(sketch);
   int caught = 0;
   for (uint64_t seed = 0; seed < 8; ++seed) {
@@ -173,6 +174,16 @@ TEST(Faults, ShuffleShowsAWaitThatTimingHides) {
     caught += bool(faults(sketch, "race on 'a'"));
   }
   EXPECT_GT(caught, 0);
+}
+
+TEST(Faults, LeftoversThatTheNextLaunchWouldMeet) {
+  EXPECT_TRUE(
+      stops("$@fmovs(output(1, 1), 1.0);",
+            "PE (0, 0): the launch has ended, but wavelets of colour 1"));
+  EXPECT_TRUE(stops("$@fmovs(over(&a), input(0, 40), async);",
+                    "the launch has ended, but @fmovs has done 0 of 40"));
+  EXPECT_TRUE(faults({"fn main() void { done(); sys.$unblock_cmd_stream(); }"},
+                     "called twice"));
 }
 
 TEST(Faults, MissingUnblock) {

@@ -166,6 +166,9 @@ TEST(Rejects, Descriptors) {
        {"_ = @set_dsd_length($@get_dsd(mem4d_dsd, .{ .base_address = &a, "
         ".extent = .{2} }), 1);",
         "does not apply to 'mem4d_dsd'"},
+       {"_ = $@get_dsd(fabin_dsd, .{ .extent = 1, .input_queue = "
+        "@get_input_queue(2) });",
+        "missing field '.fabric_color'", Arch::WSE3, Syntax::Sdk1_4},
        {"_ = @increment_dsd_offset(d, $u, f32);", "expected type 'i16'"},
        {"_ = $@allocate_fifo(room);", "must initialise a global const"},
        {"@load_to_dsr(@get_dsr(dsr_dest, 1), $input(0, 1));",
@@ -243,7 +246,7 @@ TEST(Rejects, Queues) {
               {"$@initialize_queue(@get_output_queue(7), .{});",
                "missing field '.color'"},
               {"$@initialize_queue(@get_output_queue(2), .{ .color = c0 });",
-               "'.color' is not allowed", Arch::WSE2}});
+               "takes no '.color'", Arch::WSE2}});
 }
 
 TEST(Rejects, Routes) {
@@ -258,6 +261,9 @@ TEST(Rejects, Routes) {
         "already configured"},
        {"@set_color_config(0, 0, @get_color(0), $.{});",
         "missing field '.routes'"},
+       {"@set_color_config(0, 0, @get_color(0), $.{ .routes = .{}, .switches = "
+        ".{ .pos1 = .{ .tx = .{ RAMP, EAST } } } });",
+        "sends in one direction"},
        {"route(0, 0, WEST, .{ EAST, EAST });", "'.tx' repeats EAST"},
        {"route(0, 0, .{ WEST, NORTH }, EAST);", "received from one direction"},
        {"@set_color_config(0, 0, @get_color(10), $.{ .routes = .{}, .switches "
@@ -280,6 +286,9 @@ TEST(Rejects, Routes) {
 
 TEST(Rejects, Layouts) {
   inLayout({{"$@set_rectangle(1, 1);", "called once"},
+            {"@export_name(\"f\", fn$(u8, u8, u8, u8, u8, u8, u8, u8, u8, u8, "
+             "u8, u8, u8, u8, u8, u8) void);",
+             "at most 15 parameters"},
             {"$@set_tile_code(0, 0, \"pe.csl\");", "already has its code"}});
   auto withLayout = [](const char *text) {
     return Sketch{.files = {{"layout.csl", text}, {"empty.csl", ""}}};
