@@ -42,34 +42,41 @@ static std::optional<SmallVector<int64_t>> offsetsTo(ExtractOp read,
   return offsets;
 }
 
+static void rewriteAsSweep(InsertOp write, BoxRef cell) {
+  OpBuilder builder(write);
+  Location loc = write.getLoc();
+  auto sweep = ApplyOp::create(builder, loc,
+                               TempType::get(cell, write.getValue().getType()),
+                               ValueRange());
+  StoreOp::create(builder, loc, sweep.getResult(0), write.getField());
+  builder.setInsertionPointToStart(sweep.getBody());
+  ReturnOp::create(builder, loc, write.getValue());
+  write.erase();
+}
+
 namespace {
 
+/// Has a sweep of one cell read nearby cells itself.
 class Localiser {
 public:
-  Localiser(InsertOp write, BoxRef cell) : write(write), cell(cell) {}
+  explicit Localiser(ApplyOp sweep)
+      : sweep(sweep), body(OpBuilder::atBlockBegin(sweep.getBody())) {}
 
   void run() {
-    OpBuilder builder(write);
-    auto sweep = ApplyOp::create(
-        builder, write.getLoc(),
-        TempType::get(cell, write.getValue().getType()), ValueRange());
-    auto body = OpBuilder::atBlockBegin(sweep.getBody());
-    ReturnOp::create(body, write.getLoc(),
-                     moveInto(sweep, body, write.getValue()));
-    StoreOp::create(builder, write.getLoc(), sweep.getResult(0),
-                    write.getField());
-    write.erase();
+    for (Operation *op :
+         llvm::to_vector(llvm::make_pointer_range(*sweep.getBody())))
+      for (OpOperand &operand : op->getOpOperands())
+        operand.set(moveIn(operand.get()));
   }
 
 private:
-  /// `value` within the sweep, where what it takes from nearby cells is read.
-  Value moveInto(ApplyOp sweep, OpBuilder &body, Value value) {
+  Value moveIn(Value value) {
     Operation *op = value.getDefiningOp();
-    if (moved.contains(value) || !op || op->getBlock() != write->getBlock())
+    if (moved.contains(value) || !op || op->getBlock() != sweep->getBlock())
       return moved.lookupOrDefault(value);
     moved.map(value, value);
     if (auto read = dyn_cast<ExtractOp>(op)) {
-      if (auto offsets = offsetsTo(read, cell)) {
+      if (auto offsets = offsetsTo(read, sweep.getBox())) {
         sweep.getInputsMutable().append(read.getTemp());
         Value input = sweep.getBody()->addArgument(read.getTemp().getType(),
                                                    read.getLoc());
@@ -81,15 +88,15 @@ private:
                    op->getDialect())) {
       bool readsCells = false;
       for (Value operand : op->getOperands())
-        readsCells |= moveInto(sweep, body, operand) != operand;
+        readsCells |= moveIn(operand) != operand;
       if (readsCells)
         body.clone(*op, moved);
     }
     return moved.lookup(value);
   }
 
-  InsertOp write;
-  BoxRef cell;
+  ApplyOp sweep;
+  OpBuilder body;
   IRMapping moved;
 };
 
@@ -98,7 +105,11 @@ struct LocaliseCells : wafer::impl::LocaliseCellsPassBase<LocaliseCells> {
     for (auto write : collectOps<InsertOp>(getOperation()))
       if (std::optional<Box> cell =
               cellAt(boxOf(write.getField()), write.getIndices()))
-        Localiser(write, *cell).run();
+        rewriteAsSweep(write, *cell);
+    for (auto sweep : collectOps<ApplyOp>(getOperation()))
+      if (llvm::all_of(sweep.getBox(),
+                       [](Interval range) { return range.size() == 1; }))
+        Localiser(sweep).run();
   }
 };
 

@@ -260,14 +260,15 @@ private:
       return op.emitOpError("must be bufferized first");
     Location loc = op.getLoc();
     IRMapping descriptors;
-    Value count;
+    FailureOr<View> column = View::of(builder, op.getSource());
     for (Value memref : op->getOperands()) {
       FailureOr<View> view = View::of(builder, memref);
-      if (failed(view))
+      if (failed(view) || failed(column))
         return failure();
-      descriptors.map(memref, view->descriptor(builder, loc));
-      count = view->count(builder, loc);
+      descriptors.map(memref,
+                      view->stretchedTo(*column).descriptor(builder, loc));
     }
+    Value count = column->count(builder, loc);
     Value link = linkValue(loc, op.getLink());
     auto receiveAll = [&](StringRef when) {
       for (size_t index = 0; index < op.getTargets().size(); ++index) {
