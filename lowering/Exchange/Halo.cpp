@@ -4,7 +4,6 @@
 using namespace mlir;
 using namespace wafer;
 using csl_stencil::Layout;
-using csl_stencil::Link;
 
 Halo Halo::from(csl_stencil::HaloAttr attr) {
   Halo halo{attr.getLayout(), {}, attr.getCorners(), {}};

@@ -137,6 +137,10 @@ private:
   }
 
   std::string typed(size_t index) const {
+    // `&u` points to an array of one length, and another pointer may not.
+    if (index < operands.size() &&
+        op->getOperand(index).getDefiningOp<csl::AddressOp>())
+      return formatv("@ptrcast({0}, {1})", typeOf(index), operands[index].text);
     if (index >= operands.size() || !operands[index].isLiteral)
       return operand(index);
     return formatv("@as({0}, {1})", typeOf(index), operands[index].text);
