@@ -190,6 +190,12 @@ private:
     SmallVector<Expression> operands;
     for (Value operand : op->getOperands())
       operands.push_back(expressions.lookup(operand));
+    // A choice of fields must give one of them, where np.where gives a copy.
+    if (isa<arith::SelectOp>(op) &&
+        isa<stencil::FieldType>(op->getResult(0).getType()))
+      return line("{0} = {1} if {2} else {3}",
+                  define(op->getResult(0), "chosen"), operands[1].text,
+                  operands[0].text, operands[2].text);
     std::optional<Expression> expression = spell(op, operands);
     if (!expression) {
       defineAll(op->getResults(), "x");
