@@ -142,6 +142,15 @@ static std::optional<Kernel> finishKernel(const Region &region,
   return kernel;
 }
 
+static std::optional<RaiseFailure> tryRaise(ImportedKernel &imported,
+                                            const Region &region) {
+  completeImage(imported, region);
+  EarlyRaise early = raiseEarly(imported, region.clauses.sizes);
+  if (early.result && std::holds_alternative<RaiseFailure>(*early.result))
+    return std::get<RaiseFailure>(*early.result);
+  return std::nullopt;
+}
+
 /// Imports a part that runs ahead in its loop if it can, and else one step.
 static std::variant<ImportedKernel, Refusal>
 importPart(Region &part, StringRef name, mlir::MLIRContext &context,
@@ -155,10 +164,7 @@ importPart(Region &part, StringRef name, mlir::MLIRContext &context,
                   "this needs the host at every step; move it out of the loop, "
                   "or put it under a condition such as 'step % 100 == 0'"};
     } else if (imported) {
-      completeImage(*imported, part);
-      EarlyRaise early = raiseEarly(*imported, part.clauses.sizes);
-      const auto *failure =
-          early.result ? std::get_if<RaiseFailure>(&*early.result) : nullptr;
+      std::optional<RaiseFailure> failure = tryRaise(*imported, part);
       if (!failure)
         return result;
       whyStepwise = Refusal{failure->location, failure->message};
@@ -199,6 +205,10 @@ std::vector<Kernel> buildKernels(const Region &region, const Flags &flags,
   };
   std::string name = nameOf(region, placeOf(region).getLine());
   auto whole = importRegion(region, name, context, sites);
+  if (auto *imported = std::get_if<ImportedKernel>(&whole))
+    if (std::optional<RaiseFailure> failure = tryRaise(*imported, region);
+        failure && failure->dependsOnStep)
+      whole = Refusal{failure->location, failure->message, /*isHostWork=*/true};
   if (const auto *imported = std::get_if<ImportedKernel>(&whole)) {
     if (hasTablesInTime(
             *imported->module.get().getOps<mlir::func::FuncOp>().begin())) {

@@ -9,6 +9,8 @@ namespace wafer::frontend {
 DiagnosticBuilder diagnose(DiagnosticsEngine &engine,
                            DiagnosticsEngine::Level level,
                            SourceLocation location, const Twine &message) {
+  if (level == DiagnosticsEngine::Warning && engine.getIgnoreAllWarnings())
+    level = DiagnosticsEngine::Ignored;
   DiagnosticBuilder builder =
       engine.Report(location, engine.getCustomDiagID(level, "%0"));
   builder << message.str();

@@ -3,7 +3,7 @@
 namespace wafer::frontend {
 namespace {
 
-constexpr Word usualSize = 24;
+constexpr Word usualSize = 36;
 
 /// Runs the host's program with guesses in place of memory.
 class Guesser : public HostEvaluator {

@@ -35,7 +35,7 @@ private:
 
   static constexpr unsigned deepestCall = 64;
   static constexpr unsigned deepestNesting = 1000;
-  static constexpr unsigned mostUnrolledIterations = 64;
+  static constexpr unsigned mostUnrolledIterations = 32;
   static constexpr unsigned mostLocalCells = 1024;
   static constexpr unsigned mostSteps = 2'000'000;
 
@@ -293,7 +293,8 @@ private:
   void unroll(const Loop &loop, const Refusal &reason);
   void repeat(const Loop &loop);
   /// Fails with `message` unless unrolling a loop would make `value` constant.
-  void unrollToFix(mlir::Value value, const llvm::Twine &message);
+  void unrollToFix(mlir::Value value, const llvm::Twine &message,
+                   bool mayNest = true);
   bool noteChanges(Changes &changes, const State &start);
   llvm::SmallVector<Slot> slotsOf(const Changes &changes);
   Scalar scalarIn(const Slot &slot, const Changes &changes);
@@ -362,7 +363,7 @@ private:
   std::optional<Refusal> refusal;
   /// Set on the way round a host loop.
   std::optional<Cell> needsHost;
-  unsigned branchDepth = 0;
+  unsigned branchDepth = 0, unrollDepth = 0;
   /// Set if the time loop may run as several launches.
   std::optional<Scalar> stepsRemain, firstStep;
   std::optional<mlir::Location> everyStepCause;

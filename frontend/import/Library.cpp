@@ -50,6 +50,23 @@ std::optional<Value> Importer::callMath(StringRef name, const CallExpr *expr) {
     return scalars.convert(scalars.test(FloatNotEqual, value, value),
                            scalarTypeOf(expr->getType()));
   }
+  if (isOneOf(name, {"copysign", "copysignf"}) &&
+      expr->getType()->isRealFloatingType()) {
+    Scalar size = convert(scalar(expr->getArg(0)), expr->getArg(0)->getType(),
+                          expr->getType());
+    Scalar sign = convert(scalar(expr->getArg(1)), expr->getArg(1)->getType(),
+                          expr->getType());
+    Scalar zero = scalars.constant(size.type, 0),
+           one = scalars.constant(size.type, floatWord(size.type, 1));
+    // The reciprocal tells the two zeros apart.
+    Scalar isNegative = scalars.test(
+        Or, scalars.test(FloatLess, sign, zero),
+        scalars.test(FloatLess, scalars.apply(FloatDiv, size.type, {one, sign}),
+                     zero));
+    size = scalars.apply(Abs, size.type, size);
+    return scalars.select(isNegative,
+                          scalars.apply(FloatNegate, size.type, size), size);
+  }
   std::optional<Opcode> opcode = mathOpcode(name);
   if (!opcode || !expr->getType()->isRealFloatingType())
     return std::nullopt;

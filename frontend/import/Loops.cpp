@@ -32,25 +32,31 @@ void Importer::iterate(const Loop &loop) {
     unlessJumping([&] { execute(loop.increment); });
 }
 
-void Importer::unrollToFix(mlir::Value value, const Twine &message) {
+void Importer::unrollToFix(mlir::Value value, const Twine &message,
+                           bool mayNest) {
   llvm::SetVector<mlir::Value> sources;
   if (value)
     sources.insert(value);
   for (size_t i = 0; i < sources.size(); ++i)
     if (mlir::Operation *op = sources[i].getDefiningOp())
       sources.insert_range(op->getOperands());
-  for (auto [loop, body] : llvm::reverse(activeLoops)) {
-    if (stopped() || needsHost || loop.second == region.loop ||
-        llvm::none_of(body->getArguments(),
-                      [&](mlir::Value arg) { return sources.contains(arg); }))
-      continue;
-    unrolledLoops.try_emplace(loop, Refusal{scalars.location, message.str()});
+  auto loops = llvm::filter_to_vector<4>(activeLoops, [&](const auto &loop) {
+    return llvm::any_of(loop.second->getArguments(), [&](mlir::Value argument) {
+      return sources.contains(argument);
+    });
+  });
+  if (!stopped() && !needsHost && !loops.empty() &&
+      (mayNest || (loops.size() == 1 && unrollDepth == 0)) &&
+      loops.back().first.second != region.loop) {
+    unrolledLoops.try_emplace(loops.back().first,
+                              Refusal{scalars.location, message.str()});
     restarts = true;
   }
   fail(message);
 }
 
 void Importer::unroll(const Loop &loop, const Refusal &reason) {
+  llvm::SaveAndRestore deeper(unrollDepth, unrollDepth + 1);
   for (unsigned iteration = 0; !stopped(); ++iteration) {
     llvm::SaveAndRestore inIteration(context,
                                      contextFor(loop.statement, iteration));

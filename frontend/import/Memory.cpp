@@ -115,11 +115,14 @@ mlir::Value Importer::viewElement(const Address &address, QualType type) {
   }
   mlir::Value offset = scalars.materialise(address.offset);
   if (mlir::memref::LoadOp load = findLoad(offset))
-    unrollToFix(load.getMemRef(),
-                "the index into '" + address.name +
-                    "' is itself read from an array; a stencil needs each "
-                    "neighbour at a fixed offset from the cell, so compute the "
-                    "index from the loop counters");
+    unrollToFix(
+        load.getMemRef(),
+        "the index into '" + address.name +
+            "' is itself read from an array; a stencil needs each neighbour at "
+            "a fixed offset from the cell, so "
+            "compute the index from the loop counters, or look the values up "
+            "into an array of their own before the annotated statement",
+        /*mayNest=*/false);
   learn(arrays, address);
 
   mlir::Type cell = isPointer(type) ? scalars.bufferType()

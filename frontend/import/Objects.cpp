@@ -149,8 +149,9 @@ void Importer::declare(const VarDecl *variable) {
   if (variable->isStaticLocal() &&
       (!type.isConstant(ast) ||
        (value && !value->isConstantInitializer(ast, /*ForRef=*/false))))
-    fail("static variable '" + variable->getName() +
-         "' is declared inside the annotated statement; declare it before");
+    failAsHostWork(
+        "static variable '" + variable->getName() +
+        "' is declared inside the annotated statement; declare it before");
 
   Address address;
   if (type->isReferenceType()) {

@@ -68,6 +68,9 @@ public:
   Outcome addGrids(const std::set<unsigned> &arguments,
                    ArrayRef<Access *> accesses);
 
+  /// An array that only flat loops write takes the rows of the others.
+  void cutFlatLoops();
+
   std::vector<Grid> grids;
 
 private:
@@ -106,6 +109,9 @@ Outcome GridBuilder::findDimensions(Grid &grid, ArrayRef<Access *> accesses) {
             grid.dimensions.begin();
         const Term *other =
             std::exchange(entry.coordinates[dimension].counter, counter);
+        if (auto wrap = access->wraps.find(counter);
+            wrap != access->wraps.end())
+          entry.coordinates[dimension].wrap = &wrap->second;
         if (other) {
           Failure failure = refuseSubscript(
               program, access,
@@ -145,13 +151,11 @@ Outcome GridBuilder::divideBy(Grid &grid, unsigned dimension) {
       const Term *counter = coordinate.counter;
       if (inner.level != level || !counter)
         continue;
-      bytes.begin += inner.stride * counter->range.low;
-      bytes.end += inner.stride * counter->range.high;
+      bytes.begin += inner.stride * coordinate.span().begin;
+      bytes.end += inner.stride * (coordinate.span().end - 1);
       // A flat loop over an array that has rows elsewhere.
       if (inner.stride * counter->extent() > stride &&
-          stride % inner.stride == 0 &&
-          none_of(ArrayRef(entry.coordinates).take_front(dimension + 1),
-                  [](Coordinate outer) { return outer.counter; }))
+          stride % inner.stride == 0 && !entry.coordinates[dimension].counter)
         hints.pitches[counter->owner].insert(stride / inner.stride *
                                              counter->word);
     }
@@ -233,6 +237,28 @@ void GridBuilder::addClusters(const Grid &grid) {
     grids[first + clusters[index]].accesses.push_back(entry);
 }
 
+void GridBuilder::cutFlatLoops() {
+  auto model = max_element(grids, [](const Grid &a, const Grid &b) {
+    return a.dimensions.size() < b.dimensions.size();
+  });
+  for (const Grid &grid : grids) {
+    if (grid.dimensions.size() != 1 || !grid.isWritten())
+      continue;
+    Dimension last = model->dimensions.back();
+    for (const Subscripted &entry : grid.accesses)
+      for (Dimension outer : drop_end(model->dimensions)) {
+        const Term *counter = entry.coordinates[0].counter;
+        int64_t pitch = outer.stride / last.stride;
+        if (counter && entry.access->domain.size() == 1 &&
+            outer.level == last.level && outer.stride % last.stride == 0 &&
+            counter->extent() > 2 * model->dimensions[0].stride / last.stride &&
+            counter->extent() % pitch == 0 && grid.accesses.size() <= 2 &&
+            counter->range.low == 0)
+          hints.pitches[counter->owner].insert(pitch * counter->word);
+      }
+  }
+}
+
 Outcome GridBuilder::addGrids(const std::set<unsigned> &arguments,
                               ArrayRef<Access *> accesses) {
   Grid grid{arguments};
@@ -278,6 +304,7 @@ Outcome checkAccess(const Program &program, const Access *access) {
         // `(i + 1) % n` is fine for the right n.
         failure.dependsOnSizes =
             atom->is(Opcode::Rem) || atom->is(Opcode::RemUnsigned);
+        failure.dependsOnStep = atom->onScalars;
         return failure;
       }
 
@@ -286,7 +313,8 @@ Outcome checkAccess(const Program &program, const Access *access) {
   if (arguments.empty())
     return refuse(access->location, "the wafer cannot follow this pointer; "
                                     "assign it before the annotated statement");
-  if (access->guard->constant() != 1 || movesInTime(access))
+  if (access->guard->constant() != 1 || !access->wraps.empty() ||
+      movesInTime(access))
     return std::nullopt;
   auto extent = mlir::func::FuncOp(program.function)
                     .getArgAttrOfType<mlir::IntegerAttr>(
@@ -374,12 +402,14 @@ Outcome recoverArrays(Program &program, Hints &hints) {
       failure = makeTable(program, arguments, accesses);
     else if (auto *moving = find_if(accesses, movesInTime);
              moving != accesses.end())
-      failure = refuseSubscript(program, *moving, "changes from step to step");
+      failure = atEachStep(
+          refuseSubscript(program, *moving, "changes from step to step"));
     else
       failure = builder.addGrids(arguments, accesses);
     if (failure)
       return failure;
   }
+  builder.cutFlatLoops();
   return assignAxes(program, builder.grids);
 }
 

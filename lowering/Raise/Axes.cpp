@@ -137,7 +137,8 @@ void AxisSolver::makeArray(const Placed &entry, ArrayRef<int64_t> origin) {
     for (auto [coordinate, axis, shift] :
          zip(subscripted.coordinates, entry.axes, entry.shift))
       access->coordinates[axis] = {coordinate.counter,
-                                   coordinate.offset - shift - origin[axis]};
+                                   coordinate.offset - shift - origin[axis],
+                                   coordinate.wrap};
     for (auto [axis, coordinate] : enumerate(access->coordinates))
       access->footprint.push_back(entry.isProfile &&
                                           !is_contained(entry.axes, axis)
@@ -199,7 +200,10 @@ Outcome AxisSolver::run(ArrayRef<Grid> grids) {
     for (const Subscripted &access : entry.grid.accesses)
       for (auto [coordinate, axis, shift] :
            zip(access.coordinates, entry.axes, entry.shift))
-        origin[axis] = std::min(origin[axis], coordinate.span().begin - shift);
+        origin[axis] = std::min(
+            {origin[axis], coordinate.span().begin - shift,
+             Coordinate{coordinate.counter, coordinate.offset}.span().begin -
+                 shift});
   for (const Placed &entry : placed)
     makeArray(entry, origin);
   return std::nullopt;

@@ -3,6 +3,7 @@ wafer_lowering_sources(
   Axes.cpp
   Dependences.cpp
   Emit.cpp
+  EmitGhosts.cpp
   EmitScalars.cpp
   EmitSweeps.cpp
   Evaluate.cpp
@@ -14,4 +15,5 @@ wafer_lowering_sources(
   Steps.cpp
   Sweeps.cpp
   Tables.cpp
-  Terms.cpp)
+  Terms.cpp
+  Wraps.cpp)

@@ -222,6 +222,9 @@ Outcome checkDependences(Program &program) {
       if (!first->isWrite && !access->isWrite)
         continue;
       std::optional<Box> common = overlapOf(*first, *access);
+      if (common && first->wraps.size() + access->wraps.size() > 0 &&
+          mayAlias(first->pointer, access->pointer))
+        return refuseDependence(program, *first, *access);
       if (!common || !mayAlias(first->pointer, access->pointer) ||
           !mayRunBefore(*first, *access, *common) ||
           guardsExclude(*first, *access, *common))

@@ -112,6 +112,15 @@ Value Emitter::emitOperation(const Term *term) {
     break;
   }
 
+  if (term->type == F64 && (opcode == FloatMul || opcode == FloatDiv))
+    for (const Term *factor : term->operands) {
+      if (factor->kind == Kind::Argument)
+        factors.insert(factor->word);
+      else if (factor->constant() && !fitsFloat(factor->word))
+        fail(refuse(location,
+                    "this scales by a double that is too large or too small "
+                    "for the wafer's floats; rescale the problem"));
+    }
   if (isHostOnly(opcode))
     return fail(refuse(location,
                        "the wafer has no such function for values that vary"));

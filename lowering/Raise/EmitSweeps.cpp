@@ -107,7 +107,7 @@ Emitter::placementOf(const Contribution &contribution) {
     auto *guide = llvm::find_if(
         guides, [&](Coordinate guide) { return guide.counter == own.counter; });
     if (guide != guides.end())
-      own = *guide;
+      own = {guide->counter, guide->offset};
     else if (own.counter)
       own.offset = -std::min<int64_t>(0, own.counter->range.low);
     placement.box.push_back(own.span());
@@ -208,6 +208,7 @@ void Emitter::flush() {
   if (write && write->scanCounter && slices.size() > 1)
     fail(refuse(location, "this recurrence also reads a fixed row or column; "
                           "copy that to an array of its own"));
+  addGhosts(reads.getArrayRef());
   if (!failure)
     for (const Placement &slice : slices)
       emitApply(slice, reads.getArrayRef());

@@ -91,6 +91,11 @@ private:
   mlir::Value emitIndex(const Term *counter);
   mlir::Value emitFold(const Term *fold);
 
+  // EmitGhosts.cpp
+  void addGhosts(llvm::ArrayRef<const Term *> reads);
+  void copyCells(mlir::Value temp, mlir::Value field, const Box &box,
+                 llvm::ArrayRef<int64_t> offsets);
+
   // EmitScalars.cpp
   mlir::Value constant(ScalarType type, Word word);
   mlir::Value create(Opcode opcode, ScalarType type, mlir::ValueRange operands);
@@ -114,10 +119,13 @@ private:
   std::map<std::pair<unsigned, const Array *>, mlir::Value> fields;
   llvm::DenseMap<const void *, mlir::Value> scalarArguments;
   std::vector<Binding::Scalar> scalarSources;
+  std::set<unsigned> factors;
 
   Scope scope;
   /// The temp that a read sees, or for a table the element.
   llvm::DenseMap<const Access *, mlir::Value> snapshots;
+  /// For a wrapped read: its snapshot before it was given ghost cells.
+  llvm::DenseMap<const Access *, mlir::Value> unpadded;
   llvm::DenseMap<const Contribution *, llvm::SmallVector<mlir::Value, 1>> temps;
   /// Outputs that wait to share one stencil.apply.
   llvm::SmallVector<Output> pending;

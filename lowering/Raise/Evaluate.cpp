@@ -115,8 +115,7 @@ Access *Evaluator::newAccess(Value memref, ValueRange indices,
   if (access.pointer->unfinished)
     checkFinished(access.pointer);
   for (const Term *offset : access.offsets)
-    if (checkFinished(offset))
-      splitMirrored(offset);
+    checkFinished(offset);
   access.domain = domain;
   access.guard = guard;
   access.outerGuard = outerGuard;
@@ -126,6 +125,10 @@ Access *Evaluator::newAccess(Value memref, ValueRange indices,
 }
 
 const Term *Evaluator::read(Access *access) {
+  if (pads && !access->keepsOld)
+    wrapRead(*access);
+  for (const Term *offset : access->offsets)
+    splitMirrored(offset);
   Term term(Kind::Read, access->type, terms.location);
   term.access = access;
   term.word = writes;
@@ -141,6 +144,13 @@ const Term *Evaluator::read(Access *access) {
 }
 
 void Evaluator::write(Access *access, const Term *value) {
+  for (const Term *offset : access->offsets) {
+    if (pads)
+      splitOn(offset);
+    splitMirrored(offset);
+  }
+  if (pads)
+    splitOn(guard);
   if (guard->constant() != 1) {
     Access &old = program.accessStorage.emplace_back(*access);
     old.keepsOld = true;
@@ -257,11 +267,11 @@ void Evaluator::evaluate(Operation *op) {
         known->operands, [&](Value operand) { return valueOf(operand); });
     if (known->opcode == Opcode::Select)
       result = select(operands[0], operands[1], operands[2]);
-    else if (isa<arith::CmpIOp>(op))
+    else if (isa<arith::CmpIOp>(op) && !pads)
       result = compareOnCells(known->opcode, operands[0], operands[1]);
     else if (type)
       result = terms.apply(known->opcode, *type, operands);
-    if (result && roles.isShape(op->getResult(0)))
+    if (result && roles.isShape(op->getResult(0)) && !pads)
       splitDivision(result);
   }
   if (result)

@@ -87,7 +87,14 @@ private:
   void splitDivision(const Term *division);
   void splitMirrored(const Term *offset);
 
+  // Wraps.cpp
+  /// Asks for a cut that brings `term` closer to being linear, if there is one.
+  void splitOn(const Term *term);
+  void wrapRead(Access &access);
+
   // Reductions.cpp
+  const Term *finishFlag(const Term *previous, const Term *next,
+                         const Term *initial);
   const Term *finishCarried(const Term *previous, const Term *next,
                             const Term *initial);
   const Term *fold(const Term *initial, Contribution *contribution);
@@ -110,6 +117,10 @@ private:
   Outcome failure;
   std::optional<Split> split;
   bool restarts = false;
+  /// The outermost loop of the current sweep, and whether that is padded.
+  mlir::Operation *sweepLoop = nullptr;
+  bool pads = false;
+  size_t firstStatement = 0;
 };
 
 } // namespace wafer::raising

@@ -23,12 +23,23 @@ struct Moment {
   const Term *counter = nullptr;
 };
 
+/// Where a read does not take the element that its counter says.
+struct Wrap {
+  /// From a value of the counter to the one whose element it takes.
+  std::map<int64_t, int64_t> moved;
+  /// The values whose elements it takes at all.
+  Range taken;
+};
+
 /// `counter + offset`, or the offset alone.
 struct Coordinate {
   const Term *counter = nullptr;
   int64_t offset = 0;
+  const Wrap *wrap = nullptr;
 
   Span span() const {
+    if (wrap)
+      return {wrap->taken.low + offset, wrap->taken.high + 1 + offset};
     return counter ? Span{counter->range.low + offset,
                           counter->range.high + 1 + offset}
                    : Span{offset, offset + 1};
@@ -71,6 +82,8 @@ struct Access {
   /// 0 outside any sweep.
   unsigned sweep = 0;
   llvm::SmallVector<Moment, 6> moments;
+  /// By counter.
+  std::map<const Term *, Wrap> wraps;
 
   // From recoverArrays.
   Array *array = nullptr;
@@ -126,6 +139,9 @@ struct Hints {
   /// Whether `c / width` may cut a flat loop.
   bool cutsAtDivisions = true;
   bool hasCutAtDivision = false;
+  /// Loops whose edges get ghost cells, and whether any may.
+  std::set<mlir::Operation *> padded;
+  bool mayPad = true;
 
   bool operator==(const Hints &) const = default;
 };
@@ -145,6 +161,11 @@ inline Failure refuseSizes(mlir::Location location, const llvm::Twine &message,
                            llvm::ArrayRef<const Term *> suspects = {}) {
   return {{location, message.str(), /*dependsOnSizes=*/true},
           llvm::to_vector(suspects)};
+}
+
+inline Failure atEachStep(Failure failure) {
+  failure.dependsOnStep = true;
+  return failure;
 }
 
 struct Program {

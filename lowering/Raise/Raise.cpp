@@ -56,6 +56,14 @@ static void unrollSuspect(const Program &program, const Roles &roles,
     Operation *loop = suspect->owner;
     if (!program.trips.contains(loop) || hints.unrolled.contains(loop))
       continue;
+    // A nest has one loop over components, and a stale value is no sign of it.
+    if (roles.hasStores(loop) &&
+        (suspect->kind == Term::Kind::Previous ||
+         llvm::any_of(hints.unrolled, [&](Operation *other) {
+           return roles.hasStores(other) &&
+                  (other->isAncestor(loop) || loop->isAncestor(other));
+         })))
+      continue;
     // The only loop over cells would leave no sweep.
     bool hasOtherAxis = llvm::any_of(program.trips, [&](const auto &entry) {
       return entry.first != loop && !hints.unrolled.contains(entry.first) &&
@@ -93,6 +101,11 @@ std::variant<RaisedKernel, RaiseFailure> raiseKernel(func::FuncOp function,
                     math::MathDialect, memref::MemRefDialect,
                     scf::SCFDialect>();
   Roles roles(function);
+  if (Operation *test = findTestOfClock(function))
+    return atEachStep(refuse(
+        test->getLoc(),
+        "this tests a double that the loop adds up, and in the wafer's floats "
+        "it could turn a step early or late; count the steps in an int"));
   Hints hints;
   Outcome telling;
   while (true) {
@@ -107,6 +120,11 @@ std::variant<RaisedKernel, RaiseFailure> raiseKernel(func::FuncOp function,
         return RaisedKernel();
       return kernel;
     }
+    if (!hints.padded.empty() && failure->suspects.empty()) {
+      hints.padded.clear();
+      hints.mayPad = false;
+      continue;
+    }
     // Unrolling a loop over a radius is routine, so what fails after that is
     // the true cause. What fails after unrolling any other loop is not.
     if (!telling || llvm::none_of(hints.unrolled, [&](Operation *loop) {
@@ -114,8 +132,10 @@ std::variant<RaisedKernel, RaiseFailure> raiseKernel(func::FuncOp function,
         }))
       telling = failure;
     unrollSuspect(program, roles, *failure, hints);
-    if (hints == given && hints.hasCutAtDivision)
-      hints = Hints{.cutsAtDivisions = false};
+    if (hints == given && !hints.padded.empty())
+      hints = Hints{.cutsAtDivisions = hints.cutsAtDivisions, .mayPad = false};
+    else if (hints == given && hints.hasCutAtDivision)
+      hints = Hints{.cutsAtDivisions = false, .mayPad = hints.mayPad};
     if (hints == given)
       return RaiseFailure(*telling);
   }

@@ -25,6 +25,8 @@ struct RaiseFailure {
   bool dependsOnSizes = false;
   std::optional<mlir::Location> noteLocation;
   std::string note;
+  /// Whether one step at a time might succeed.
+  bool dependsOnStep = false;
 
   void emit() const;
 };

@@ -247,6 +247,63 @@ const Term *Evaluator::contribute(Combine kind, const Term *value,
   return fold(initial, &contribution);
 }
 
+/// `if (c) flag = 1` and `flag |= c` ask whether any cell did so. Null if
+/// `next` is neither.
+const Term *Evaluator::finishFlag(const Term *previous, const Term *next,
+                                  const Term *initial) {
+  using enum Opcode;
+  if (previous->type == ScalarType::I1 || previous->isPointer)
+    return nullptr;
+  Term copy = *previous;
+  copy.type = ScalarType::I1;
+  copy.range = {0, 1};
+  const Term *wasSet = terms.atom(std::move(copy));
+  // What it is set to; `previous` if its low bit is set.
+  const Term *setting = nullptr;
+  llvm::DenseMap<const Term *, const Term *> known;
+  auto isSet = [&](auto &self, const Term *value) -> const Term * {
+    if (value == previous)
+      return wasSet;
+    if (auto found = known.find(value); found != known.end())
+      return found->second;
+    auto either = [&](const Term *rest, const Term *now,
+                      const Term *to) -> const Term * {
+      rest = self(self, rest);
+      if (!rest || (setting && setting != to))
+        return nullptr;
+      setting = to;
+      return terms.test(Or, rest, now);
+    };
+    const Term *result = nullptr;
+    if (value->is(Or) && Range{0, 1}.contains(value->operands[1]->range)) {
+      const Term *bit = value->operands[1];
+      result =
+          either(value->operands[0],
+                 bit->is(ZeroExtend) && bit->operands[0]->type == ScalarType::I1
+                     ? bit->operands[0]
+                     : terms.test(NotEqual, bit, terms.constant(bit->type, 0)),
+                 previous);
+    } else if (value->is(Select)) {
+      const Term *test = value->operands[0], *a = value->operands[1],
+                 *b = value->operands[2];
+      if (a->constant())
+        result = either(b, test, a);
+      else if (b->constant())
+        result = either(a, terms.negation(test), b);
+      else if (const Term *x = self(self, a), *y = self(self, b); x && y)
+        result = terms.select(test, x, y);
+    }
+    return known[value] = result;
+  };
+  const Term *flag = isSet(isSet, next);
+  if (!flag || Matcher(terms, previous).uses(flag))
+    return nullptr;
+  const Term *any = finishCarried(wasSet, flag, terms.boolean(false));
+  if (setting == previous)
+    return terms.binary(Or, initial, terms.resize(any, initial->type));
+  return terms.select(any, setting, initial);
+}
+
 /// What a loop leaves in a variable that starts as `initial`, if one iteration
 /// takes it from `previous` to `next`.
 const Term *Evaluator::finishCarried(const Term *previous, const Term *next,
@@ -261,6 +318,8 @@ const Term *Evaluator::finishCarried(const Term *previous, const Term *next,
                ? next
                : contribute(Combine::Last, next, initial);
   }
+  if (const Term *flag = finishFlag(previous, next, initial))
+    return flag;
   const Term *own = next->isPointer ? nullptr : matcher.match(next);
   if (!own || !matcher.kind)
     return fail(refuse(
@@ -280,6 +339,12 @@ const Term *Evaluator::finishCarried(const Term *previous, const Term *next,
 
 /// Finishes a reduction where its sweep ends.
 const Term *Evaluator::assignScalar(const Term *value) {
+  if (value->unfinished && value->kind == Term::Kind::Operation)
+    return terms.apply(
+        value->opcode, value->type,
+        llvm::map_to_vector(value->operands, [&](const Term *part) {
+          return assignScalar(part);
+        }));
   if (value->kind != Term::Kind::Fold || stopped())
     return value;
   const Term *variable = newVariable(value, 0, "", value->range);

@@ -83,6 +83,24 @@ static SmallVector<Value> subscriptsOf(Operation *access) {
   return subscripts;
 }
 
+Operation *findTestOfClock(func::FuncOp function) {
+  Operation *found = nullptr;
+  function.walk([&](Operation *op) {
+    if (found || !isa<arith::CmpFOp, arith::FPToSIOp, arith::FPToUIOp>(op) ||
+        !op->getOperand(0).getType().isF64())
+      return;
+    SetVector<Value> used = slice(op->getOperands(), [](Value value) {
+      return isData(value) || value.getType().isInteger(1);
+    });
+    if (llvm::none_of(used, isData) && llvm::any_of(used, [&](Value value) {
+          return isa<BlockArgument>(value) && value.getType().isF64() &&
+                 value.getParentBlock() != &function.front();
+        }))
+      found = op;
+  });
+  return found;
+}
+
 Roles::Roles(func::FuncOp function) {
   findLive(function);
   function.walk<WalkOrder::PreOrder>([&](Operation *op) {

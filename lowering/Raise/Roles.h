@@ -52,6 +52,10 @@ private:
   llvm::DenseMap<mlir::Operation *, int64_t> order;
 };
 
+/// A comparison or rounding of a double that a loop carries and no array feeds,
+/// such as simulated time; null if there is none.
+mlir::Operation *findTestOfClock(mlir::func::FuncOp function);
+
 } // namespace wafer::raising
 
 #endif

@@ -81,8 +81,6 @@ void Evaluator::evaluateFor(scf::ForOp loop) {
       (roles.steers(loop.getInductionVar()) && lower->constant() &&
        upper->constant() && upper->word - lower->word <= fewColours))
     return unroll(loop);
-  if (lower->constant() && upper->constant())
-    program.trips[loop] = upper->word - lower->word;
   evaluateSteps(loop);
 }
 

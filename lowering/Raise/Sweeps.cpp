@@ -236,6 +236,11 @@ Evaluator::Values Evaluator::evaluatePieces(const CellLoop &loop,
     Values next = evaluatePiece(loop, counters, carried);
     if (!split || !llvm::is_contained(counters, split->counter)) {
       carried = std::move(next);
+      // Past this many copies of its accesses, ghost cells are cheaper.
+      constexpr size_t mostStatements = 100;
+      if (hints.mayPad && !pads && !stopped() && !waiting.empty() &&
+          statements->size() - firstStatement > mostStatements)
+        restarts = hints.padded.insert(sweepLoop).second;
       continue;
     }
     statements->erase(statements->begin() + mark, statements->end());
@@ -271,14 +276,15 @@ void Evaluator::evaluateSweep(scf::ForOp op) {
   loop.fillsTile = mergeTiles(loop);
   for (const Term *bound : {loop.lower, loop.upper})
     if (bound->onData || bound->onScalars || loop.step <= 0)
-      return void(fail(refuse(
-          op.getLoc(), "the bounds of this loop over cells depend on data or "
-                       "change from step "
-                       "to step; sweep the whole range, with an 'if' inside")));
+      return void(fail(atEachStep(
+          refuse(op.getLoc(),
+                 "the bounds of this loop over cells depend on data or "
+                 "change from step "
+                 "to step; sweep the whole range, with an 'if' inside"))));
   Span span{loop.lower->range.low, loop.upper->range.high};
   if (!narrowRange.contains({span.begin, span.end}))
-    return void(fail(
-        refuseSizes(op.getLoc(), "the counter of this loop passes 2^30, which "
+    return void(fail(refuseSizes(op.getLoc(),
+                                 "the counter of this loop passes 2^30, which "
                                  "is more than the wafer can index")));
   int64_t trips =
       std::max<int64_t>(0, llvm::divideCeilSigned(span.size(), loop.step));
@@ -307,8 +313,13 @@ void Evaluator::evaluateSweep(scf::ForOp op) {
 
   bool isOutermost = sweep == 0;
   llvm::SaveAndRestore inSweep(sweep, isOutermost ? ++sweeps : sweep);
-  if (isOutermost)
+  llvm::SaveAndRestore padding(pads,
+                               isOutermost ? hints.padded.contains(op) : pads);
+  if (isOutermost) {
     pieces = 0;
+    sweepLoop = op;
+    firstStatement = statements->size();
+  }
   Values results = llvm::map_to_vector(
       op.getInitArgs(), [&](Value value) { return valueOf(value); });
   if (trips > 0)

@@ -56,12 +56,13 @@ Outcome makeTable(Program &program, const std::set<unsigned> &arguments,
       if (offset->onData || !narrowRange.contains(taken.value_or(Range())) ||
           residueOf(offset, size) != 0 ||
           any_of(path, [](const Term *step) { return !step->constant(); }))
-        return refuse(access->location,
-                      "the wafer cannot tell which elements of " +
-                          program.quote(access->pointer) +
-                          " this reaches; index it by the counter of a 'for' "
-                          "loop with fixed "
-                          "bounds");
+        return atEachStep(
+            refuse(access->location,
+                   "the wafer cannot tell which elements of " +
+                       program.quote(access->pointer) +
+                       " this reaches; index it by the counter of a 'for' "
+                       "loop with fixed "
+                       "bounds"));
       if (!taken)
         continue;
       access->footprint = {{taken->low / size, taken->high / size + 1}};

@@ -301,6 +301,8 @@ const Term *Terms::simplify(Opcode opcode, ScalarType type,
   case DivUnsigned:
     return isNatural ? binary(Div, a, b) : nullptr;
   case RemUnsigned:
+    if (!isNatural && right && *right > 0 && isPowerOf2_64(*right))
+      return binary(And, a, constant(type, *right - 1));
     return isNatural ? binary(Rem, a, b) : nullptr;
   case LessUnsigned:
     return isNatural ? test(Less, a, b) : nullptr;
@@ -321,6 +323,8 @@ const Term *Terms::simplify(Opcode opcode, ScalarType type,
     if (type == ScalarType::I1 && right == 1 && a->is(Xor) &&
         a->operands[1] == b)
       return a->operands[0];
+    if (type == ScalarType::I1 && right == 1 && a->is(Or))
+      return test(And, negation(a->operands[0]), negation(a->operands[1]));
     return nullptr;
   case And:
   case Or:

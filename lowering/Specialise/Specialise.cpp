@@ -111,10 +111,20 @@ static Specialisation specialise(const SpecialisationRequest &request) {
   RaisedKernel &kernel = std::get<RaisedKernel>(result);
   if (!kernel.module)
     return answer;
+  // Sizes that only move the arrays give the same IR, and so the same CSL.
+  std::string text = ArchiveWriter::write(request.options);
+  llvm::raw_string_ostream out(text);
+  kernel.module->print(out);
+  answer.digest = digestOf(text);
+  answer.binding = std::move(kernel.binding);
+  if (llvm::is_contained(request.knownDigests, answer.digest))
+    return answer;
   FailureOr<KernelFolder> folder =
       compileRaised(*kernel.module, request.options);
-  if (succeeded(folder))
-    return {"", std::move(kernel.binding), std::move(folder->files)};
+  if (succeeded(folder)) {
+    answer.files = std::move(folder->files);
+    return answer;
+  }
   if (answer.refusal.empty())
     answer.refusal = "the compiler failed on this kernel, which is a bug";
   return answer;

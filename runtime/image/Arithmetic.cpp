@@ -20,6 +20,12 @@ Word floatWord(ScalarType type, double value) {
   return std::bit_cast<Word>(value);
 }
 
+bool fitsFloat(Word value) {
+  double number = toDouble(value);
+  return number == 0 || !std::isfinite(number) ||
+         std::isnormal(static_cast<float>(number));
+}
+
 Word integerWord(ScalarType type, uint64_t value) {
   if (type == ScalarType::I1)
     return value & 1;

@@ -29,6 +29,8 @@ unsigned bitsOf(ScalarType type);
 
 /// Rounds `value` to a floating-point type.
 Word floatWord(ScalarType type, double value);
+/// Whether rounding a double to a float loses no more than its low digits.
+bool fitsFloat(Word value);
 /// Wraps `value` to an integer type.
 Word integerWord(ScalarType type, uint64_t value);
 uint64_t zeroExtend(ScalarType type, Word word);

@@ -77,8 +77,11 @@ struct Binding {
   std::vector<Field> fields;
   std::vector<Scalar> scalars;
   std::vector<Result> results;
+  /// The arguments that are doubles, and that the wafer multiplies or divides
+  /// by.
+  std::vector<unsigned> factors;
 
-  auto members() { return std::tie(fields, scalars, results); }
+  auto members() { return std::tie(fields, scalars, results, factors); }
 };
 
 } // namespace wafer

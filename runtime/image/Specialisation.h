@@ -17,18 +17,24 @@ struct SpecialisationRequest {
   std::map<std::string, std::string> options;
   /// As raiseKernel takes them.
   std::vector<Word> arguments;
+  /// Those of the kernels that the caller has the files of.
+  std::vector<std::string> knownDigests;
 
-  auto members() { return std::tie(bytecode, options, arguments); }
+  auto members() {
+    return std::tie(bytecode, options, arguments, knownDigests);
+  }
 };
 
 struct Specialisation {
   /// Why the statement cannot run on the wafer; empty if it can.
   std::string refusal;
   Binding binding;
-  /// Those of its kernel folder.
+  /// Of the stencil IR and the options.
+  std::string digest;
+  /// Those of its kernel folder, unless the digest is known.
   std::map<std::string, std::string> files;
 
-  auto members() { return std::tie(refusal, binding, files); }
+  auto members() { return std::tie(refusal, binding, digest, files); }
 };
 
 } // namespace wafer

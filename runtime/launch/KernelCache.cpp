@@ -84,14 +84,15 @@ CachedKernel::instanceFor(const std::vector<Word> &arguments,
       request.options[name] = formatv("{0}x{1}", pair->x, pair->y);
   if (!settings.systemAddress.empty())
     request.options["whole-wafer"];
-  // A program may change the variables between launches.
-  std::string key = ArchiveWriter::write(request) +
-                    ArchiveWriter::write(std::vector<std::string>{
-                        nameOf(settings.backend), settings.systemAddress,
-                        settings.emitDirectory, settings.kernelDirectory,
-                        settings.statsFile, settings.traceFile});
+  std::string key = ArchiveWriter::write(request);
 
   std::scoped_lock lock(mutex);
+  // A program may change the variables between launches.
+  std::string current = ArchiveWriter::write(std::vector<std::string>{
+      nameOf(settings.backend), settings.systemAddress, settings.emitDirectory,
+      settings.kernelDirectory, settings.statsFile, settings.traceFile});
+  if (std::exchange(environment, current) != current)
+    instances.clear();
   auto found =
       find_if(instances, [&](const auto &entry) { return entry.first == key; });
   if (found != instances.end()) {
@@ -99,13 +100,24 @@ CachedKernel::instanceFor(const std::vector<Word> &arguments,
     return instances.back().second;
   }
   request.bytecode = image.bytecode;
+  std::map<std::string, std::shared_ptr<LoadedKernel>> known;
+  for (const auto &entry : instances)
+    if (auto loaded = entry.second->loaded;
+        loaded && known.emplace(loaded->digest, loaded).second)
+      request.knownDigests.push_back(loaded->digest);
   Expected<Specialisation> answer = specialise(std::move(request));
   if (!answer)
     return answer.takeError();
   if (instances.size() == mostInstances)
     instances.erase(instances.begin());
-  auto instance = std::make_shared<Instance>();
-  instance->specialisation = std::move(*answer);
+  auto instance = std::make_shared<Instance>(
+      Instance{std::move(answer->refusal), std::move(answer->binding),
+               known[answer->digest]});
+  if (!instance->loaded && !answer->files.empty()) {
+    instance->loaded = std::make_shared<LoadedKernel>();
+    instance->loaded->digest = answer->digest;
+    instance->loaded->folder.files = std::move(answer->files);
+  }
   instances.emplace_back(std::move(key), instance);
   return instance;
 }

@@ -11,14 +11,23 @@
 
 namespace wafer {
 
-/// A kernel at one shape.
-struct Instance {
-  Specialisation specialisation;
+/// A kernel's CSL, and the wafer that it is loaded on.
+struct LoadedKernel {
+  std::string digest;
+  KernelFolder folder;
   /// Held for a whole launch.
   std::mutex mutex;
   std::unique_ptr<Connection> connection;
   /// What the last launch left in each field, which need not be sent again.
   std::vector<std::vector<uint32_t>> resident;
+};
+
+/// A kernel at one shape.
+struct Instance {
+  /// Why it cannot run on the wafer; empty if it can.
+  std::string refusal;
+  Binding binding;
+  std::shared_ptr<LoadedKernel> loaded;
 };
 
 class CachedKernel {
@@ -42,6 +51,8 @@ private:
   static void closeAll();
 
   std::mutex mutex;
+  /// The settings that the instances were made under.
+  std::string environment;
   /// The most recently used last.
   std::vector<std::pair<std::string, std::shared_ptr<Instance>>> instances;
 };

@@ -60,7 +60,7 @@ std::vector<Word> Launch::shapeArguments() const {
 
 /// `touched` holds the variables that were read.
 std::string Launch::bindMemory(std::vector<Run> touched) {
-  const Binding &binding = instance->specialisation.binding;
+  const Binding &binding = instance->binding;
   for (const Variable &variable : variables) {
     auto own = find_if(touched, [&](const Run &run) {
       return run.address == variable.address && !run.written;
@@ -87,6 +87,10 @@ std::string Launch::bindMemory(std::vector<Run> touched) {
       return formatv(
           "'{0}' is {1}, which the wafer's 32-bit integers cannot work with",
           scalar.name, value);
+    if (is_contained(binding.factors, scalar.argument) && !fitsFloat(value))
+      return formatv("a factor computed from '{0}' is {1:e}, which is out of "
+                     "the range of the wafer's floats",
+                     scalar.name, toDouble(value));
     scalars.push_back(toWafer(scalar.type, value));
   }
   for (const Binding::Field &field : binding.fields) {
@@ -128,11 +132,10 @@ Expected<std::string> Launch::prepare() {
   std::vector<Word> shape = shapeArguments();
   if (Error error = kernel.instanceFor(shape, settings).moveInto(instance))
     return error;
-  std::string refusal = instance->specialisation.refusal;
+  std::string refusal = instance->refusal;
   if (refusal.empty())
-    return instance->specialisation.binding.fields.empty()
-               ? ""
-               : bindMemory(std::move(host.reads));
+    return instance->binding.fields.empty() ? ""
+                                            : bindMemory(std::move(host.reads));
   if (any_of(image.pointers,
              [&](unsigned position) { return shape[position] != position; }))
     refusal += "\n  two of its pointers are equal, so their arrays overlap";
@@ -145,7 +148,8 @@ Expected<std::vector<uint32_t>> Launch::runOnWafer(Connection &connection) {
       return CellRange{span.begin, span.end};
     });
   };
-  std::vector<std::vector<uint32_t>> resident = std::move(instance->resident);
+  std::vector<std::vector<uint32_t>> resident =
+      std::move(instance->loaded->resident);
   resident.resize(fields.size());
   for (auto [index, field] : enumerate(fields))
     if (field.before != resident[index])
@@ -165,7 +169,7 @@ Expected<std::vector<uint32_t>> Launch::runOnWafer(Connection &connection) {
     return error;
   for (auto [field, cells] : zip(fields, resident))
     cells = field.binding.written ? field.after : std::move(field.before);
-  instance->resident = std::move(resident);
+  instance->loaded->resident = std::move(resident);
   return results;
 }
 
@@ -196,25 +200,25 @@ Error Launch::run() {
 
   std::vector<uint32_t> words;
   {
-    std::scoped_lock lock(instance->mutex);
-    if (!instance->connection)
-      if (Error error =
-              Connection::open({instance->specialisation.files}, settings)
-                  .moveInto(instance->connection))
+    std::scoped_lock lock(instance->loaded->mutex);
+    if (!instance->loaded->connection)
+      if (Error error = Connection::open(instance->loaded->folder, settings)
+                            .moveInto(instance->loaded->connection))
         return error;
-    if (Error error = runOnWafer(*instance->connection).moveInto(words)) {
-      instance->connection.reset();
+    if (Error error =
+            runOnWafer(*instance->loaded->connection).moveInto(words)) {
+      instance->loaded->connection.reset();
       return error;
     }
   }
 
   Evaluator host(*this);
-  host.results.resize(instance->specialisation.binding.results.size());
+  host.results.resize(instance->binding.results.size());
   for (const HostValue &value : image.program) {
     if (value.kind != HostValue::Kind::Result)
       continue;
     using Kind = Binding::Result::Kind;
-    auto [kind, word] = instance->specialisation.binding.results[value.word];
+    auto [kind, word] = instance->binding.results[value.word];
     if (kind == Kind::WaferChoice && words[word] >= arguments.size())
       return createStringError(
           "the kernel returned a pointer that it was not given");
