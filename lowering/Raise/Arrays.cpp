@@ -297,10 +297,11 @@ Outcome checkAccess(const Program &program, const Access *access) {
         if (atom->onData)
           return refuseSubscript(program, access,
                                  "is itself read from an array");
-        Failure failure = refuseSubscript(
-            program, access,
-            atom->onCounters ? "is not linear in the loop counters"
-                             : "changes from step to step");
+        Failure failure =
+            refuseSubscript(program, access,
+                            atom->onCounters && !atom->onScalars
+                                ? "is not linear in the loop counters"
+                                : "changes from step to step");
         // `(i + 1) % n` is fine for the right n.
         failure.dependsOnSizes =
             atom->is(Opcode::Rem) || atom->is(Opcode::RemUnsigned);

@@ -62,7 +62,7 @@ Outcome makeTable(Program &program, const std::set<unsigned> &arguments,
                        program.quote(access->pointer) +
                        " this reaches; index it by the counter of a 'for' "
                        "loop with fixed "
-                       "bounds"));
+                       "bounds, no 'break' and no work for the host"));
       if (!taken)
         continue;
       access->footprint = {{taken->low / size, taken->high / size + 1}};

@@ -41,7 +41,7 @@ void longInner(void) {
 void growing(int steps) {
 #pragma wafer stencil
   for (int t = 0; t < steps; ++t)
-    // expected-error@+1 {{change from step to step}}
+    // expected-warning@+1 {{each step of this loop is a launch of its own}}
     for (int i = 0; i < t; ++i)
       a[i] = b[i];
 }

@@ -46,7 +46,7 @@ void drifting(float *in, int steps) {
 #pragma wafer stencil
   for (int t = 0; t < steps; ++t)
     for (int i = 1; i < 63; ++i)
-      // expected-error@+1 {{changes from step to step}}
+      // expected-warning@+1 {{each step of this loop is a launch of its own}}
       a[i] += in[i + t];
 }
 
