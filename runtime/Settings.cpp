@@ -124,12 +124,13 @@ Settings::parse(function_ref<const char *(const char *)> lookup) {
   settings.strict = read.flag("WAFER_STRICT");
   settings.emitDirectory = read.text("WAFER_EMIT");
   settings.kernelDirectory = read.text("WAFER_KERNEL_DIR");
-  settings.traceFile = read.text("WAFER_TRACE");
   settings.statsFile = read.text("WAFER_STATS");
   settings.shuffleSeed = read.seed("WAFER_SHUFFLE");
   settings.cacheDirectory = read.cacheDirectory();
   if (!read.fault.empty())
     return createStringError(read.fault);
+  if (!read.text("WAFER_TRACE").empty())
+    return createStringError("WAFER_TRACE is not implemented; unset it");
   return settings;
 }
 

@@ -29,7 +29,6 @@ struct Settings {
   bool strict = false;
   std::string emitDirectory;
   std::string kernelDirectory;
-  std::string traceFile;
   std::string statsFile;
   /// WAFER_SHUFFLE: seeds the simulator's order of tasks and start times.
   std::optional<uint64_t> shuffleSeed;

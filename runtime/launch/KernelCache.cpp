@@ -90,7 +90,7 @@ CachedKernel::instanceFor(const std::vector<Word> &arguments,
   // A program may change the variables between launches.
   std::string current = ArchiveWriter::write(std::vector<std::string>{
       nameOf(settings.backend), settings.systemAddress, settings.emitDirectory,
-      settings.kernelDirectory, settings.statsFile, settings.traceFile});
+      settings.kernelDirectory, settings.statsFile});
   if (std::exchange(environment, current) != current)
     instances.clear();
   auto found =

@@ -29,7 +29,6 @@ TEST(Settings, ReadsEveryVariable) {
                                       {"WAFER_STRICT", "0"},
                                       {"WAFER_EMIT", "a b"},
                                       {"WAFER_KERNEL_DIR", "kernels"},
-                                      {"WAFER_TRACE", "trace"},
                                       {"WAFER_STATS", "stats"},
                                       {"WAFER_SHUFFLE", "0"},
                                       {"HOME", "/home/user"}}));
@@ -41,7 +40,6 @@ TEST(Settings, ReadsEveryVariable) {
   EXPECT_FALSE(settings.strict);
   EXPECT_EQ(settings.emitDirectory, "a b");
   EXPECT_EQ(settings.kernelDirectory, "kernels");
-  EXPECT_EQ(settings.traceFile, "trace");
   EXPECT_EQ(settings.statsFile, "stats");
   EXPECT_EQ(settings.shuffleSeed, 0u);
   EXPECT_EQ(settings.cacheDirectory, "/home/user/.cache/wafer");
