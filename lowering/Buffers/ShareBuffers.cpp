@@ -40,6 +40,8 @@ public:
     });
   }
 
+  int64_t positionOf(Operation *op) const { return spans.lookup(op).first; }
+
   /// A use inside a later loop keeps the buffer through all of that loop.
   Lifetime of(memref::AllocOp alloc) const {
     Lifetime lifetime = spans.lookup(alloc);
@@ -64,10 +66,14 @@ private:
 /// The largest come first, so a slot is as large as its first tenant.
 static SmallVector<Slot> assignSlots(Operation *function) {
   auto allocs = collectOps<memref::AllocOp>(function);
-  llvm::stable_sort(allocs, [](memref::AllocOp a, memref::AllocOp b) {
-    return a.getType().getNumElements() > b.getType().getNumElements();
-  });
   Lifetimes lifetimes(function);
+  auto keyOf = [&](memref::AllocOp alloc) {
+    return std::pair(-alloc.getType().getNumElements(),
+                     lifetimes.positionOf(alloc));
+  };
+  llvm::sort(allocs, [&](memref::AllocOp a, memref::AllocOp b) {
+    return keyOf(a) < keyOf(b);
+  });
   SmallVector<Slot> slots;
   for (memref::AllocOp alloc : allocs) {
     MemRefType type = alloc.getType();

@@ -91,8 +91,12 @@ struct Candidates {
     for (Grid::Axis x : choicesAlong(0))
       for (Grid::Axis y : alongY)
         grids.push_back(gridOf(x, y));
-    llvm::stable_sort(grids, [](const Grid &a, const Grid &b) {
-      return a.width() * a.height() < b.width() * b.height();
+    llvm::sort(grids, [](const Grid &a, const Grid &b) {
+      auto keyOf = [](const Grid &grid) {
+        return std::tuple(grid.width() * grid.height(), grid.axes[0].pes,
+                          -grid.axes[0].block);
+      };
+      return keyOf(a) < keyOf(b);
     });
     return grids;
   }

@@ -275,8 +275,10 @@ private:
                   MutableArrayRef<Value> leaves) {
     if (leaves.empty())
       return append({Step::Kind::Vector, loc, function});
-    std::stable_partition(leaves.begin(), leaves.end(),
-                          [](Value leaf) { return !invariantOf(leaf); });
+    // An instruction needs a vector among its operands, so one goes first.
+    Value *vector = llvm::find_if_not(leaves, invariantOf);
+    if (vector != leaves.end())
+      std::rotate(leaves.begin(), vector, vector + 1);
     Operand total = compute(leaves.front());
     if (invariantOf(leaves.front()) ||
         (leaves.size() == 1 && !(total.step && leaves.front().hasOneUse())))
