@@ -337,6 +337,12 @@ Error Launch::compareWithHost() const {
     for (const Run &run : field.runs)
       for (int64_t i = 0; i < run.count; ++i)
         scale = std::max(scale, magnitudeOf(type, readScalar(run.at(i), type)));
+    // A field that has shrunk keeps the rounding of its larger values. The cap
+    // keeps a huge filler, since overwritten, from blinding the check.
+    double cap = 100 * scale;
+    for (Word cell : field.original)
+      scale = std::max(
+          scale, std::min(cap, magnitudeOf(type, readScalar(&cell, type))));
     largest = std::max(largest, scale);
     if (!field.binding.written)
       continue;
