@@ -12,6 +12,7 @@ config.test_exec_root = os.path.join(config.wafer_build, "test")
 config.environment["PATH"] = os.pathsep.join(
     [os.path.join(config.wafer_build, "bin"), config.llvm_tools, os.environ["PATH"]]
 )
+config.environment["WAFER_CACHE"] = os.path.join(config.test_exec_root, "cache")
 config.substitutions += [
     ("%{source}", config.wafer_source),
     ("%{build}", config.wafer_build),

@@ -77,10 +77,10 @@ Error SdkSession::runCslc(const KernelSource &source,
                                               : FabricSize::WholeWafer));
   append_values(command, "-o", outputDirectory);
 
-  ArtifactCache cache(settings.cacheDirectory);
+  ArtifactCache cache(settings.cacheDirectory, "cslc-1");
   std::string key = cacheKey(source.folder, command);
   std::filesystem::path output = scratch / outputDirectory;
-  if (cache.fetch(key, output))
+  if (cache.fetchTree(key, output))
     return Error::success();
 
   auto child = ChildProcess::start(command, scratch);
@@ -93,7 +93,7 @@ Error SdkSession::runCslc(const KernelSource &source,
   }
   if (!sys::fs::is_directory(output.string()))
     return (*child)->failure("wrote no program");
-  cache.store(key, output);
+  cache.storeTree(key, output);
   return Error::success();
 }
 

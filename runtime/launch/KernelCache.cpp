@@ -1,7 +1,9 @@
 #include "runtime/launch/KernelCache.h"
 
+#include "runtime/backends/ArtifactCache.h"
 #include "runtime/image/Archive.h"
 #include "llvm/ADT/StringMap.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
 #include <dlfcn.h>
 
@@ -22,13 +24,31 @@ Registry &registry() {
 }
 
 /// The compiler's library lies beside this one.
-Expected<decltype(&wafer_specialise)> loadCompiler() {
+std::string compilerPath() {
   Dl_info self;
-  std::string path = dladdr(reinterpret_cast<void *>(&loadCompiler), &self)
+  std::string path = dladdr(reinterpret_cast<void *>(&compilerPath), &self)
                          ? self.dli_fname
                          : "";
-  path = path.substr(0, path.rfind('/') + 1) + "libwafer_lowering.so";
-  void *library = dlopen(path.c_str(), RTLD_LAZY | RTLD_LOCAL);
+  return path.substr(0, path.rfind('/') + 1) + "libwafer_lowering.so";
+}
+
+/// Tells one build of the compiler from another, without loading it. It is
+/// read once, as a process keeps the library that it has loaded.
+StringRef compilerIdentity() {
+  static const std::string &identity = *new std::string([] {
+    sys::fs::file_status status;
+    if (sys::fs::status(compilerPath(), status))
+      return std::string();
+    return formatv("{0} {1} {2} {3} ", SpecialisationRequest::version,
+                   compilerPath(), status.getSize(),
+                   status.getLastModificationTime().time_since_epoch().count())
+        .str();
+  }());
+  return identity;
+}
+
+Expected<decltype(&wafer_specialise)> loadCompiler() {
+  void *library = dlopen(compilerPath().c_str(), RTLD_LAZY | RTLD_LOCAL);
   if (void *entry = library ? dlsym(library, "wafer_specialise") : nullptr)
     return reinterpret_cast<decltype(&wafer_specialise)>(entry);
   return createStringError(Twine("cannot load the kernel compiler: ") +
@@ -49,6 +69,44 @@ Expected<Specialisation> specialise(SpecialisationRequest request) {
                 question.size(), receive, &answer))
     return createStringError(
         "libwafer_rt.so and libwafer_lowering.so are of different releases");
+  return answer;
+}
+
+/// Many shapes may have one kernel's files, so those are an entry apart. They
+/// name the source's lines, which their digest leaves out.
+Expected<Specialisation> specialiseOnce(SpecialisationRequest request,
+                                        const std::string &cacheDirectory) {
+  ArtifactCache cache(compilerIdentity().empty() ? "" : cacheDirectory,
+                      "kernels-1");
+  auto keyOf = [](StringRef text) {
+    return digestOf((compilerIdentity() + text).str());
+  };
+  std::vector<std::string> known = std::exchange(request.knownDigests, {});
+  std::string shapeKey = keyOf(ArchiveWriter::write(request));
+  auto filesKey = [&](const Specialisation &answer) {
+    return keyOf(answer.digest + request.bytecode);
+  };
+
+  if (std::optional<std::string> shape = cache.fetch(shapeKey)) {
+    auto answer = ArchiveReader::read<Specialisation>(*shape);
+    if (!answer.refusal.empty() || answer.digest.empty() ||
+        is_contained(known, answer.digest))
+      return answer;
+    if (std::optional<std::string> files = cache.fetch(filesKey(answer))) {
+      answer.files = ArchiveReader::read<decltype(answer.files)>(*files);
+      return answer;
+    }
+  }
+
+  request.knownDigests = std::move(known);
+  Expected<Specialisation> answer = specialise(request);
+  if (!answer)
+    return answer;
+  auto files = std::exchange(answer->files, {});
+  if (!files.empty())
+    cache.store(filesKey(*answer), ArchiveWriter::write(files));
+  cache.store(shapeKey, ArchiveWriter::write(*answer));
+  answer->files = std::move(files);
   return answer;
 }
 
@@ -105,7 +163,8 @@ CachedKernel::instanceFor(const std::vector<Word> &arguments,
     if (auto loaded = entry.second->loaded;
         loaded && known.emplace(loaded->digest, loaded).second)
       request.knownDigests.push_back(loaded->digest);
-  Expected<Specialisation> answer = specialise(std::move(request));
+  Expected<Specialisation> answer =
+      specialiseOnce(std::move(request), settings.cacheDirectory);
   if (!answer)
     return answer.takeError();
   if (instances.size() == mostInstances)
