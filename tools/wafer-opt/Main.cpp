@@ -6,8 +6,10 @@
 #include "mlir/Dialect/SCF/Transforms/Passes.h"
 #include "mlir/Tools/mlir-opt/MlirOptMain.h"
 #include "mlir/Transforms/Passes.h"
+#include "tools/Version.h"
 
 int main(int argc, char **argv) {
+  wafer::setVersionPrinter("wafer-opt");
   wafer::registerPasses();
   mlir::registerTransformsPasses();
   mlir::registerSCFPasses();

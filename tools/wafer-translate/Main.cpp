@@ -6,6 +6,7 @@
 #include "lowering/Reference/NumpyReference.h"
 #include "mlir/Tools/mlir-translate/MlirTranslateMain.h"
 #include "mlir/Tools/mlir-translate/Translation.h"
+#include "tools/Version.h"
 #include "llvm/Support/CommandLine.h"
 
 using namespace mlir;
@@ -64,6 +65,7 @@ static LogicalResult printNumpy(ModuleOp module, raw_ostream &out) {
 }
 
 int main(int argc, char **argv) {
+  wafer::setVersionPrinter("wafer-translate");
   TranslateFromMLIRRegistration csl("mlir-to-csl",
                                     "Print the csl dialect as CSL", printCsl,
                                     registerDialects);

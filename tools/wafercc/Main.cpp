@@ -1,69 +1,94 @@
 // wafercc and wafercc++: Clang, with the plugin loaded and the runtime linked.
 
-#include <algorithm>
+#include "tools/wafercc/Command.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Program.h"
+#include "llvm/Support/raw_ostream.h"
 #include <cerrno>
-#include <cstdio>
 #include <cstring>
-#include <filesystem>
-#include <string>
+#include <sys/mman.h>
 #include <unistd.h>
-#include <vector>
 
-using Words = std::vector<std::string>;
+using namespace llvm;
 
-/// A library on the command line would make Clang link where it otherwise only
-/// prints something, or precompiles a header.
-static bool mayLink(const Words &arguments) {
-  bool hasInput = false, isHeaderLanguage = false;
-  for (size_t i = 0; i < arguments.size(); ++i) {
-    const std::string &word = arguments[i];
-    if (word.starts_with("-x"))
-      isHeaderLanguage =
-          (word == "-x" && i + 1 < arguments.size() ? arguments[++i] : word)
-              .ends_with("-header");
-    else if (word == "-o" || word == "-MF" || word == "-MT" || word == "-I")
-      ++i;
-    else if (word == "-" || !word.starts_with('-'))
-      hasInput |=
-          !isHeaderLanguage && !word.ends_with(".h") && !word.ends_with(".hpp");
+static constexpr StringLiteral usage =
+    "usage: " WAFER_DRIVER R"( [FLAG...] FILE...
+
+Clang, with each loop under '#pragma wafer stencil' compiled for a Cerebras
+wafer. It takes all the flags of ')" WAFER_CLANG R"( --help', and:
+
+  --wafer-arch=wse2|wse3     the wafer; default wse3
+  --wafer-sdk=2.10|1.4       the SDK whose CSL to write; default 2.10
+  --wafer-emit=DIR           write the CSL and the host source to DIR
+  --wafer-precision=f32      compute arrays of double in float
+  --wafer-sizes=VAR=N,...    write CSL for these sizes while compiling
+  --wafer-fabric=WxH         use at most W x H PEs
+  --wafer-block=XxY          give each PE X x Y cells
+  --wafer-exchange=WAY       auto, buffered, ghost or arrival
+  --wafer-disable=NAME,...   switch optimisations off
+  --wafer-scop               also take '#pragma scop' regions
+  -Rpass=wafer               explain each kernel's plan
+
+The program runs on the built-in simulator, or with WAFER_BACKEND=sdk through the
+Cerebras SDK. WAFER_VERIFY=1 checks it against the original loop. The manual's
+reference.md has the clauses and the other variables.
+)";
+
+static int fail(const Twine &message) {
+  errs() << WAFER_DRIVER ": error: " << message << '\n';
+  return 1;
+}
+
+/// Returns only if it fails.
+static void becomeClang(ArrayRef<std::string> arguments) {
+  std::vector<const char *> pointers = {WAFER_CLANG};
+  for (const std::string &argument : arguments)
+    pointers.push_back(argument.c_str());
+  pointers.push_back(nullptr);
+  execv(pointers[0], const_cast<char **>(pointers.data()));
+}
+
+/// The file is in memory, since nobody is left to delete one on disk.
+static void becomeClangByResponseFile(ArrayRef<std::string> arguments) {
+  int file = memfd_create("arguments", 0);
+  if (file < 0)
+    return;
+  raw_fd_ostream out(file, /*shouldClose=*/false);
+  for (const std::string &argument : arguments) {
+    sys::printArg(out, argument, /*Quote=*/true);
+    out << '\n';
   }
-  return hasInput;
+  out.flush();
+  becomeClang("@/proc/self/fd/" + std::to_string(file));
 }
 
 int main(int argc, char **argv) {
-  std::error_code error;
-  std::filesystem::path prefix =
-      std::filesystem::canonical("/proc/self/exe", error)
-          .parent_path()
-          .parent_path();
-  std::string libraries = prefix / "lib";
-  Words given(argv + 1, argv + argc);
-
-  Words command = {WAFER_CLANG, "--start-no-unused-arguments",
-                   "-fplugin=" + libraries + "/libwafer.so", "-idirafter",
-                   prefix / "include"};
-  Words others;
-  for (const std::string &word : given) {
-    if (word.starts_with("--wafer-"))
-      command.push_back("-fplugin-arg-" + word.substr(2));
-    else
-      others.push_back(word);
+  std::string self = sys::fs::getMainExecutable(argv[0], nullptr);
+  Expected<wafer::ClangCommand> command = wafer::makeClangCommand(
+      {argv + 1, argv + argc},
+      sys::path::parent_path(sys::path::parent_path(self)).str());
+  if (!command)
+    return fail(toString(command.takeError()));
+  if (command->asksForHelp) {
+    outs() << usage;
+    return 0;
   }
-  command.push_back("--end-no-unused-arguments");
-  command.insert(command.end(), others.begin(), others.end());
-  if (mayLink(others))
-    command.insert(command.end(),
-                   {"--start-no-unused-arguments", "-L" + libraries, "-Xlinker",
-                    "-rpath", "-Xlinker", libraries,
-                    "-Wl,--push-state,--as-needed", "-lwafer_rt",
-                    "-Wl,--pop-state", "--end-no-unused-arguments"});
+  // ccache sets this for the compiler that it runs. If preprocessing fails, it
+  // compiles without the cache, whose hits would not write the plugin's files.
+  if (command->skipsPluginOutput && std::getenv("CCACHE_DISABLE"))
+    return fail("-E writes no files for --wafer-emit or --wafer-report");
+  if (command->asksForVersion) {
+    // Build systems take the first version that they see for the compiler's.
+    SmallVector<StringRef> arguments = {WAFER_CLANG};
+    append_range(arguments, command->arguments);
+    int status = sys::ExecuteAndWait(WAFER_CLANG, arguments);
+    outs() << WAFER_DRIVER " " WAFER_VERSION "\n";
+    return status < 0 ? fail("cannot run " WAFER_CLANG) : status;
+  }
 
-  std::vector<char *> pointers;
-  for (std::string &word : command)
-    pointers.push_back(word.data());
-  pointers.push_back(nullptr);
-  execv(pointers[0], pointers.data());
-  std::fprintf(stderr, "%s: error: cannot run %s: %s\n", argv[0], pointers[0],
-               std::strerror(errno));
-  return 1;
+  becomeClang(command->arguments);
+  if (errno == E2BIG)
+    becomeClangByResponseFile(command->arguments);
+  return fail(Twine("cannot run " WAFER_CLANG ": ") + std::strerror(errno));
 }

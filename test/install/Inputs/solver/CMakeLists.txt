@@ -1,0 +1,20 @@
+# A user's project. HOW is `package`, `fetch`, or `driver` for CC=wafercc.
+cmake_minimum_required(VERSION 3.25)
+project(Solver C CXX)
+
+add_compile_options(-Wall -Werror)
+add_library(smooth STATIC smooth.c)
+add_executable(solver main.cpp)
+target_link_libraries(solver smooth)
+
+if(HOW STREQUAL "package")
+  find_package(Wafer 0.1 REQUIRED)
+elseif(HOW STREQUAL "fetch")
+  include(FetchContent)
+  FetchContent_Declare(Wafer GIT_REPOSITORY "${URL}" GIT_TAG main)
+  FetchContent_MakeAvailable(Wafer)
+endif()
+if(NOT HOW STREQUAL "driver")
+  wafer_enable(smooth --wafer-arch=wse2)
+  wafer_enable(solver)
+endif()
