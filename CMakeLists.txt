@@ -1,10 +1,17 @@
 cmake_minimum_required(VERSION 3.25)
-project(Wafer VERSION 0.1.0 LANGUAGES C CXX)
-
-option(WAFER_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
-option(WAFER_ASSERTIONS "Keep assertions in an optimised build" OFF)
+project(Wafer VERSION 0.1.0 LANGUAGES NONE
+  DESCRIPTION "Clang plugin that runs annotated C and C++ loops on a Cerebras wafer")
 
 list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
+if(NOT PROJECT_IS_TOP_LEVEL)
+  include(WaferSubproject)
+  return()
+endif()
+
+option(WAFER_BUILD_TESTS "Build the tests" ON)
+option(WAFER_ASSERTIONS "Keep assertions in an optimised build" OFF)
+
+enable_language(C CXX)
 include(WaferToolchain)
 include(WaferTargets)
 
@@ -19,6 +26,9 @@ add_subdirectory(tools/wafer-sim)
 
 add_subdirectory(frontend)
 add_subdirectory(tools/wafercc)
+
+include(WaferReference)
+include(WaferInstall)
 
 if(WAFER_BUILD_TESTS)
   add_subdirectory(test)

@@ -1,9 +1,13 @@
 # Finds LLVM, Clang and MLIR, and sets the flags that every target shares.
 
 list(APPEND CMAKE_PREFIX_PATH /usr/lib/llvm-22)
-find_package(LLVM 22.1 REQUIRED CONFIG)
-find_package(MLIR REQUIRED CONFIG HINTS "${LLVM_LIBRARY_DIR}/cmake/mlir")
-find_package(Clang REQUIRED CONFIG HINTS "${LLVM_LIBRARY_DIR}/cmake/clang")
+find_package(LLVM 22.1 CONFIG)
+find_package(MLIR CONFIG HINTS "${LLVM_LIBRARY_DIR}/cmake/mlir")
+find_package(Clang CONFIG HINTS "${LLVM_LIBRARY_DIR}/cmake/clang")
+if(NOT (LLVM_FOUND AND MLIR_FOUND AND Clang_FOUND))
+  message(FATAL_ERROR "wafercc needs the development files of LLVM, Clang and MLIR 22. "
+    "On Debian 12, ${PROJECT_SOURCE_DIR}/scripts/build.sh installs them.")
+endif()
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -24,7 +28,7 @@ include_directories(SYSTEM "${PROJECT_BINARY_DIR}/generated"
                     ${LLVM_INCLUDE_DIRS})
 
 find_program(WAFER_CCACHE ccache)
-if(WAFER_CCACHE AND PROJECT_IS_TOP_LEVEL)
+if(WAFER_CCACHE)
   # ccache takes precompiled headers only with this sloppiness and no timestamp.
   set(CMAKE_CXX_COMPILER_LAUNCHER env
       CCACHE_SLOPPINESS=pch_defines,time_macros,include_file_mtime,include_file_ctime
