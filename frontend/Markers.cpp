@@ -44,6 +44,24 @@ public:
       add(kind);
   }
 
+  /// For -E: the pragma again, as text that leaves the line numbers right.
+  void addSpelling(const std::string &text, PragmaIntroducerKind kind,
+                   SourceLocation end) {
+    auto addText = [&](const std::string &spelling) {
+      Token &token = add(tok::unknown);
+      token.setFlag(Token::StartOfLine);
+      preprocessor.CreateString(spelling, token, location, location);
+    };
+    if (kind != PIK_HashPragma) {
+      addText("\n#pragma wafer" + text + "\n");
+      return addText(" ");
+    }
+    const SourceManager &sources = preprocessor.getSourceManager();
+    unsigned lines = sources.getSpellingLineNumber(end) + 1 -
+                     sources.getSpellingLineNumber(location);
+    addText("#pragma wafer" + text + std::string(lines, '\n'));
+  }
+
   void enter() {
     auto copy = std::make_unique<Token[]>(tokens.size());
     llvm::copy(tokens, copy.get());
@@ -83,6 +101,7 @@ struct StencilHandler : PragmaHandler {
     SourceLocation last = token.getLocation();
     SmallVector<std::string> words;
     SmallVector<SourceLocation> places;
+    std::string spelling;
     // Numbers may come from macros, but the names of clauses never do.
     for (int depth = 0;;
          depth += token.is(tok::l_paren) - token.is(tok::r_paren)) {
@@ -93,7 +112,16 @@ struct StencilHandler : PragmaHandler {
       if (token.isOneOf(tok::eod, tok::eof))
         break;
       words.push_back(preprocessor.getSpelling(token));
+      spelling += (token.hasLeadingSpace() ? " " : "") + words.back();
       places.push_back(last = token.getLocation());
+    }
+
+    // Clang would print it with macros unexpanded, and so -save-temps would
+    // lose their values and ccache would not see them change.
+    if (preprocessor.isPreprocessedOutput()) {
+      Injection injection(preprocessor, introducer.Loc);
+      injection.addSpelling(spelling, introducer.Kind, token.getLocation());
+      return injection.enter();
     }
 
     auto error = [&](SourceLocation location, const Twine &message) {
@@ -163,13 +191,13 @@ struct StencilAttribute : ParsedAttrInfo {
 
 const ParsedAttrInfoRegistry::Add<StencilAttribute>
     registration("wafer::stencil", "runs a loop on the wafer");
+const PragmaHandlerRegistry::Add<StencilHandler>
+    pragmaRegistration("wafer", "runs a loop on the wafer");
 
 } // namespace
 
 void addPragmaHandlers(Preprocessor &preprocessor, const Flags &flags) {
-  // Handlers in Clang's registry would also run under -E, and mangle its
-  // output.
-  preprocessor.AddPragmaHandler(new StencilHandler);
+  // In Clang's registry these would also run under -E, and mangle its output.
   if (flags.scop) {
     preprocessor.AddPragmaHandler(new ScopHandler("scop"));
     preprocessor.AddPragmaHandler(new ScopHandler("endscop"));
