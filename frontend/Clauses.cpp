@@ -12,8 +12,8 @@ namespace {
 constexpr StringLiteral clauseNames[] = {"name", "precision", "sizes", "fabric",
                                          "block"};
 constexpr StringLiteral flagNames[] = {
-    "emit",   "arch",  "sdk",      "precision", "sizes",
-    "fabric", "block", "exchange", "disable",   "scop"};
+    "emit",  "arch",     "sdk",     "precision", "sizes", "fabric",
+    "block", "exchange", "disable", "scop",      "report"};
 constexpr int64_t largestExtent = 1 << 30;
 
 StringRef closestTo(StringRef word, ArrayRef<StringLiteral> names) {
@@ -115,6 +115,9 @@ Error applyFlag(StringRef argument, Flags &flags) {
   } else if (name == "emit") {
     flags.emitDirectory = value;
     wanted = value.empty() ? "a directory, as in --wafer-emit=out" : "";
+  } else if (name == "report") {
+    flags.reportFile = value;
+    wanted = value.empty() ? "a file, as in --wafer-report=heat.html" : "";
   } else {
     wanted = applyClause(name, value, 'x', flags.defaults);
   }

@@ -21,7 +21,7 @@ struct Clauses {
 struct Flags {
   /// What each kernel's clauses start from.
   Clauses defaults;
-  std::string emitDirectory;
+  std::string emitDirectory, reportFile;
   bool scop = false;
 };
 

@@ -93,9 +93,13 @@ static bool lowerEarly(Kernel &kernel, const ImportedKernel &imported,
 
   mlir::ModuleOp raised =
       early.result ? *std::get<RaisedKernel>(*early.result).module : nullptr;
+  kernel.unknownSizes = early.unknown;
   if (raised) {
     mlir::FailureOr<KernelFolder> folder =
         compileRaised(raised, imported.image.options);
+    llvm::raw_string_ostream located(kernel.locatedIr);
+    if (!flags.reportFile.empty())
+      raised->print(located, mlir::OpPrintingFlags().enableDebugInfo());
     if (succeeded(folder))
       kernel.folder = std::move(*folder);
     return succeeded(folder);

@@ -17,6 +17,10 @@ struct Kernel {
   llvm::SetVector<const clang::CXXRecordDecl *> closures;
   /// For --wafer-emit: the CSL if the sizes are known, and else the IR alone.
   KernelFolder folder;
+  /// For --wafer-report: the stencil IR with its locations, or else the sizes
+  /// that it waits for.
+  std::string locatedIr;
+  std::vector<std::string> unknownSizes;
 };
 
 /// One kernel, or several if the region has work for the host. Reports an error
