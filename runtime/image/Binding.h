@@ -49,8 +49,14 @@ struct Binding {
     std::vector<std::vector<Span>> footprint;
     /// Whether the statement may store to it.
     bool written = false;
+    /// A table that is only stored to, in a loop that data may end. The second
+    /// half of its cells flags those of the first that were stored to, and the
+    /// footprint has only the certain ones.
+    bool flagsStores = false;
 
-    auto members() { return std::tie(view, bounds, footprint, written); }
+    auto members() {
+      return std::tie(view, bounds, footprint, written, flagsStores);
+    }
   };
 
   /// An argument's value or, if the view has steps, an element of an array that

@@ -38,6 +38,7 @@ Word HostEvaluator::derive(const HostValue &value) {
   case HostValue::Kind::StepsTaken:
   case HostValue::Kind::StepsAllowed:
   case HostValue::Kind::RunsAhead:
+  case HostValue::Kind::Counter:
     return 0;
   case HostValue::Kind::Load:
     if (llvm::any_of(operands.drop_front(),

@@ -34,6 +34,8 @@ struct HostValue {
     /// too long for one launch.
     StepsTaken,
     StepsAllowed,
+    /// That of a Touch::Loop; `word` tells them apart.
+    Counter,
     Compute,
   };
 
@@ -62,6 +64,10 @@ protected:
   /// Lets a subclass give a value that is not computed from its operands.
   virtual std::optional<Word> supply(HostId id) = 0;
   virtual Word load(Word address, ScalarType type) = 0;
+  /// Has the values from `first` on evaluated anew.
+  void forgetFrom(HostId first) {
+    std::fill(values.begin() + first, values.end(), std::nullopt);
+  }
 
   const HostProgram &program;
 

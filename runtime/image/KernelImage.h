@@ -1,9 +1,10 @@
 // What the compiler embeds in the host code for each annotated statement.
+// A host statement's image has only a program, assumptions and touches.
 
 #ifndef WAFER_RUNTIME_IMAGE_KERNELIMAGE_H
 #define WAFER_RUNTIME_IMAGE_KERNELIMAGE_H
 
-#include "runtime/image/HostProgram.h"
+#include "runtime/image/Touch.h"
 #include "llvm/Support/Error.h"
 #include <map>
 #include <string>
@@ -49,12 +50,17 @@ struct KernelImage {
   std::vector<Output> outputs;
   /// Whether steps remain after this launch; negative if it always takes all.
   HostId stepsRemain = -1;
+  /// Whether the host code fetches what it touches, so that written fields may
+  /// stay on the wafer. The touches of a kernel are fetched at once.
+  bool keepsFields = false;
+  std::vector<Touch> touches;
   /// The imported statement, as MLIR bytecode.
   std::string bytecode;
 
   auto members() {
     return std::tie(name, location, options, program, roots, arguments, shape,
-                    pointers, assumptions, outputs, stepsRemain, bytecode);
+                    pointers, assumptions, outputs, stepsRemain, keepsFields,
+                    touches, bytecode);
   }
 
   /// Printable ASCII, so that it can stand in a string literal.

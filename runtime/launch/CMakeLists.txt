@@ -5,10 +5,15 @@ add_library(wafer_image OBJECT
   ../image/KernelImage.cpp)
 
 target_sources(wafer_runtime PRIVATE
+  Boxes.cpp
   Entry.cpp
   HostMemory.cpp
+  KeptFields.cpp
   KernelCache.cpp
-  Launch.cpp)
+  Launch.cpp
+  Messages.cpp
+  Touches.cpp
+  Verify.cpp)
 target_link_libraries(wafer_runtime PRIVATE wafer_image ${CMAKE_DL_LIBS})
 
 configure_file(../include/wafer/launch.h

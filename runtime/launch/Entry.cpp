@@ -2,6 +2,7 @@
 
 #include "runtime/include/wafer/launch.h"
 #include "runtime/launch/Launch.h"
+#include "runtime/launch/Touches.h"
 #include <cerrno>
 #include <cfenv>
 #include <cstdarg>
@@ -18,8 +19,22 @@ thread_local std::vector<std::pair<const CachedKernel *, Launches>> unverified;
 
 [[noreturn]] void stop(const llvm::Twine &message) {
   std::fprintf(stderr, "wafer: error: %s\n", message.str().c_str());
+  KeptFields::abandonAll();
   std::exit(1);
 }
+
+/// `exit` destroys this before it runs the program's handlers and destructors,
+/// which may look at the arrays.
+struct FetchAtExit {
+  ~FetchAtExit() {
+    if (llvm::Error error = KeptFields::fetchAll()) {
+      std::fprintf(stderr, "wafer: error: %s\n",
+                   toString(std::move(error)).c_str());
+      std::fflush(nullptr);
+      std::_Exit(1);
+    }
+  }
+};
 
 std::string describe(const KernelImage &image) {
   return "kernel '" + image.name + "' (" + image.location + ")";
@@ -35,6 +50,26 @@ T orStop(llvm::Expected<T> result) {
 void check(llvm::Error error, const KernelImage &image) {
   if (error)
     stop(describe(image) + ": " + toString(std::move(error)));
+}
+
+void fetchAll() {
+  if (llvm::Error error = KeptFields::fetchAll())
+    stop(toString(std::move(error)));
+}
+
+void checkInterface(int abiVersion) {
+  if (abiVersion != WAFER_ABI_VERSION)
+    stop("this program needs version " + llvm::Twine(abiVersion) +
+         " of the launch interface, and libwafer_rt.so has version " +
+         llvm::Twine(WAFER_ABI_VERSION) +
+         "; compile and run with the same release");
+}
+
+std::vector<Word> rootsOf(const KernelImage &image, va_list list) {
+  std::vector<Word> roots;
+  for (unsigned i = 0; i < image.roots; ++i)
+    roots.push_back(reinterpret_cast<Word>(va_arg(list, void *)));
+  return roots;
 }
 
 /// Hides from the program what compiling and simulating do to errno and to the
@@ -72,6 +107,8 @@ bool runOnWafer(CachedKernel &kernel, const std::vector<Word> &roots,
     if (!launch->hasWork() && refusal.empty() &&
         (taken > 0 || launch->stepsRemain()))
       refusal = "some of its steps touch no array";
+    if (refusal.empty() && launch->hasWork())
+      check(launch->run().moveInto(refusal), kernel.image);
     // The host cannot take over in the middle of the loop.
     if (!refusal.empty() && (settings.strict || taken > 0))
       stop(describe(kernel.image) + " cannot run on the wafer: " + refusal);
@@ -81,7 +118,6 @@ bool runOnWafer(CachedKernel &kernel, const std::vector<Word> &roots,
     if (!refusal.empty() || !launch->hasWork())
       return false;
 
-    check(launch->run(), kernel.image);
     launch->commit();
     bool isDone = !launch->stepsRemain();
     if (settings.verify)
@@ -91,38 +127,64 @@ bool runOnWafer(CachedKernel &kernel, const std::vector<Word> &roots,
   }
 }
 
-} // namespace
-
-int wafer_launch(int abiVersion, const char *image, ...) {
-  Bystander bystander;
-  if (abiVersion != WAFER_ABI_VERSION)
-    stop("this program needs version " + llvm::Twine(abiVersion) +
-         " of the launch interface, and libwafer_rt.so has version " +
-         llvm::Twine(WAFER_ABI_VERSION) +
-         "; compile and run with the same release");
+bool launch(const char *image, va_list list) {
   Settings settings = orStop(Settings::fromEnvironment());
   if (settings.backend == Settings::Backend::Host)
-    return 0;
+    return false;
   CachedKernel &kernel = orStop(CachedKernel::find(image));
-
-  std::vector<Word> roots;
-  va_list list;
-  va_start(list, image);
-  for (unsigned i = 0; i < kernel.image.roots; ++i)
-    roots.push_back(reinterpret_cast<Word>(va_arg(list, void *)));
-  va_end(list);
-
+  std::vector<Word> roots = rootsOf(kernel.image, list);
   Launches launches;
   if (!runOnWafer(kernel, roots, settings, launches))
-    return 0;
+    return false;
+  if (kernel.image.keepsFields) {
+    [[maybe_unused]] thread_local FetchAtExit atExit;
+    check(fetchTouched(kernel.image, roots), kernel.image);
+  }
   if (!settings.verify)
-    return 1;
+    return true;
   for (const std::unique_ptr<Launch> &launch : launches)
     launch->adoptMemory();
   for (const std::unique_ptr<Launch> &launch : llvm::reverse(launches))
     launch->rollBack();
   unverified.emplace_back(&kernel, std::move(launches));
-  return 0;
+  return false;
+}
+
+} // namespace
+
+int wafer_launch(int abiVersion, const char *image, ...) {
+  Bystander bystander;
+  checkInterface(abiVersion);
+  va_list list;
+  va_start(list, image);
+  bool isDone = false;
+  try {
+    isDone = launch(image, list);
+  } catch (const std::bad_alloc &) {
+    stop("a launch ran out of memory for its copy of the arrays");
+  }
+  va_end(list);
+  if (!isDone)
+    fetchAll();
+  return isDone;
+}
+
+void wafer_touch(int abiVersion, const char *image, ...) {
+  if (!KeptFields::any())
+    return;
+  Bystander bystander;
+  checkInterface(abiVersion);
+  const KernelImage &statement = orStop(CachedKernel::find(image)).image;
+  va_list list;
+  va_start(list, image);
+  std::vector<Word> roots = rootsOf(statement, list);
+  va_end(list);
+  check(fetchTouched(statement, roots), statement);
+}
+
+void wafer_fetch_fields(void *) {
+  Bystander bystander;
+  fetchAll();
 }
 
 void wafer_ran_on_host(const char *image) {

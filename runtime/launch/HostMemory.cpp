@@ -3,9 +3,51 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallVector.h"
 #include "llvm/Support/MathExtras.h"
+#include <cstring>
 #include <numeric>
 
 namespace wafer {
+
+RunIndex::RunIndex(std::vector<Run> unsorted) : runs(std::move(unsorted)) {
+  llvm::sort(runs,
+             [](const Run &a, const Run &b) { return a.address < b.address; });
+  for (const Run &run : runs)
+    ends.push_back(std::max(run.end(), ends.empty() ? 0 : ends.back()));
+}
+
+void RunIndex::forEachOverlap(
+    const Run &range, llvm::function_ref<void(const Run &, Span)> visit) const {
+  if (runs.empty() || range.end() <= runs.front().address ||
+      range.address >= ends.back())
+    return;
+  auto visitBytes = [&](Word begin, Word end) {
+    for (size_t i = llvm::upper_bound(ends, begin) - ends.begin();
+         i < runs.size() && runs[i].address < end; ++i) {
+      const Run &run = runs[i];
+      if (run.end() <= begin)
+        continue;
+      int64_t stride = std::max<int64_t>(run.stride, 1);
+      Span elements{std::max<int64_t>(
+                        0, llvm::divideCeilSigned(
+                               begin - run.address - run.bytes + 1, stride)),
+                    std::min(run.count, llvm::divideCeilSigned(
+                                            end - run.address, stride))};
+      if (elements.size() > 0)
+        visit(run, elements);
+    }
+  };
+  if (range.stride <= range.bytes)
+    return visitBytes(range.address, range.end());
+  for (Word begin = range.address; begin < range.end(); begin += range.stride)
+    visitBytes(begin, begin + range.bytes);
+}
+
+void storeCell(const Run &run, int64_t index, ScalarType type, uint32_t bits) {
+  if (run.bytes == sizeof(uint32_t))
+    std::memcpy(run.at(index), &bits, sizeof(uint32_t));
+  else
+    writeScalar(run.at(index), type, fromWafer(type, bits));
+}
 
 Word locate(const HostView &view, Word base, llvm::ArrayRef<int64_t> index,
             std::vector<Run> &reads) {

@@ -4,6 +4,7 @@
 #define WAFER_RUNTIME_LAUNCH_HOSTMEMORY_H
 
 #include "runtime/image/Binding.h"
+#include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/ADT/StringRef.h"
 #include <optional>
 
@@ -23,6 +24,25 @@ struct Run {
   }
   Word end() const { return address + (count - 1) * stride + bytes; }
 };
+
+/// Finds the elements of many runs that lie in a range of memory.
+class RunIndex {
+public:
+  explicit RunIndex(std::vector<Run> runs = {});
+
+  /// Calls `visit` with the positions, in one run, of elements that share a
+  /// byte with `range`.
+  void forEachOverlap(const Run &range,
+                      llvm::function_ref<void(const Run &, Span)> visit) const;
+
+private:
+  /// By address, and for each the highest end so far.
+  std::vector<Run> runs;
+  std::vector<Word> ends;
+};
+
+/// Stores the wafer's word for an element.
+void storeCell(const Run &run, int64_t index, ScalarType type, uint32_t bits);
 
 /// Whether an address is in the page that a null pointer points to.
 inline bool isNull(Word address) {

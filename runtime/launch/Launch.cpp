@@ -1,9 +1,6 @@
 #include "runtime/launch/Launch.h"
 
-#include "llvm/ADT/SmallVectorExtras.h"
-#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
-#include <cmath>
 #include <cstring>
 
 using namespace llvm;
@@ -17,6 +14,7 @@ public:
 
   std::vector<Word> results;
   std::vector<Run> reads;
+  Error failure = Error::success();
 
 private:
   std::optional<Word> supply(HostId id) override {
@@ -41,6 +39,8 @@ private:
     if (isNull(address))
       return 0;
     reads.push_back({.address = address, .bytes = bytesOf(type)});
+    failure =
+        joinErrors(std::move(failure), KeptFields::fetchCells(reads.back()));
     return readScalar(reads.back().at(0), type);
   }
 
@@ -58,8 +58,25 @@ std::vector<Word> Launch::shapeArguments() const {
   return shape;
 }
 
-/// `touched` holds the variables that were read.
-std::string Launch::bindMemory(std::vector<Run> touched) {
+/// The reason, if an array is null or overlaps something that it must not.
+std::string Launch::checkMemory() const {
+  std::vector<Run> all = touched;
+  for (const Field &field : fields) {
+    if (any_of(field.runs, [](const Run &run) { return isNull(run.address); }))
+      return "'" + field.binding.view.name + "' is a null pointer";
+    append_range(all, field.runs);
+  }
+  auto overlap = findOverlap(std::move(all));
+  if (!overlap)
+    return "";
+  auto [written, other] = *overlap;
+  return formatv("'{0}', which it writes, overlaps {1} in memory", written.name,
+                 other.name.empty()           ? "a variable that it reads"
+                 : other.name == written.name ? "itself"
+                                              : "'" + other.name.str() + "'");
+}
+
+Expected<std::string> Launch::bindMemory() {
   const Binding &binding = instance->binding;
   for (const Variable &variable : variables) {
     auto own = find_if(touched, [&](const Run &run) {
@@ -80,40 +97,37 @@ std::string Launch::bindMemory(std::vector<Run> touched) {
       touched.push_back({.address = address,
                          .bytes = bytesOf(scalar.type),
                          .name = scalar.name});
+      if (Error error = KeptFields::fetchCells(touched.back()))
+        return error;
       value = readScalar(touched.back().at(0), scalar.type);
     }
     constexpr Word widest = Word(1) << 30;
     if (scalar.type == ScalarType::I64 && (value < -widest || value > widest))
-      return formatv(
-          "'{0}' is {1}, which the wafer's 32-bit integers cannot work with",
-          scalar.name, value);
+      return formatv("'{0}' is {1}, which the wafer's 32-bit integers cannot "
+                     "work with",
+                     scalar.name, value)
+          .str();
     if (is_contained(binding.factors, scalar.argument) && !fitsFloat(value))
       return formatv("a factor computed from '{0}' is {1:e}, which is out of "
                      "the range of the wafer's floats",
-                     scalar.name, toDouble(value));
+                     scalar.name, toDouble(value))
+          .str();
     scalars.push_back(toWafer(scalar.type, value));
   }
   for (const Binding::Field &field : binding.fields) {
     std::vector<Run> runs =
         runsOf(field, arguments[field.view.argument], touched);
-    if (any_of(runs, [](const Run &run) { return isNull(run.address); }))
-      return "'" + field.view.name + "' is a null pointer";
-    append_range(touched, runs);
-    fields.push_back({field, std::move(runs)});
+    // One cell may be a plain variable, which host code reads unannounced.
+    bool isKept = image.keepsFields && !settings.verify && field.written &&
+                  !field.flagsStores && !runs.empty() &&
+                  (runs.size() > 1 || runs.front().count > 1);
+    fields.push_back({field, std::move(runs), isKept});
   }
-
-  auto overlap = findOverlap(std::move(touched));
-  if (!overlap)
-    return "";
-  auto [written, other] = *overlap;
-  return formatv("'{0}', which it writes, overlaps {1} in memory", written.name,
-                 other.name.empty()           ? "a variable that it reads"
-                 : other.name == written.name ? "itself"
-                                              : "'" + other.name.str() + "'");
+  return checkMemory();
 }
 
-Expected<std::string> Launch::prepare() {
-  Evaluator host(*this);
+/// Gives the assumption that does not hold, if any.
+std::string Launch::evaluateInvariants(Evaluator &host) {
   for (HostId id : image.arguments)
     arguments.push_back(host.evaluate(id));
   for (const KernelImage::Assumption &assumption : image.assumptions)
@@ -126,50 +140,106 @@ Expected<std::string> Launch::prepare() {
     // Whatever its new value reads must not overlap a field either.
     host.evaluate(output.after);
   }
-
   remains = image.stepsRemain >= 0 && host.evaluate(image.stepsRemain);
+  return "";
+}
+
+Expected<std::string> Launch::prepare() {
+  Evaluator host(*this);
+  std::string refusal = evaluateInvariants(host);
+  if (host.failure)
+    return std::move(host.failure);
+  if (!refusal.empty())
+    return refusal;
+  touched = std::move(host.reads);
 
   std::vector<Word> shape = shapeArguments();
   if (Error error = kernel.instanceFor(shape, settings).moveInto(instance))
     return error;
-  std::string refusal = instance->refusal;
-  if (refusal.empty())
-    return instance->binding.fields.empty() ? ""
-                                            : bindMemory(std::move(host.reads));
-  if (any_of(image.pointers,
-             [&](unsigned position) { return shape[position] != position; }))
+  refusal = instance->refusal;
+  if (refusal.empty() && !instance->binding.fields.empty())
+    return bindMemory();
+  if (!refusal.empty() && any_of(image.pointers, [&](unsigned position) {
+        return shape[position] != position;
+      }))
     refusal += "\n  two of its pointers are equal, so their arrays overlap";
   return refusal;
 }
 
-Expected<std::vector<uint32_t>> Launch::runOnWafer(Connection &connection) {
-  auto boxOf = [](const Field &field) {
-    return map_to_vector<3>(field.binding.bounds, [](Span span) {
-      return CellRange{span.begin, span.end};
-    });
-  };
-  std::vector<std::vector<uint32_t>> resident =
-      std::move(instance->loaded->resident);
-  resident.resize(fields.size());
-  for (auto [index, field] : enumerate(fields))
-    if (field.before != resident[index])
-      if (Error error = connection.put(index, boxOf(field), field.before))
-        return error;
-  Expected<std::vector<uint32_t>> results = connection.run(scalars);
-  if (!results)
-    return results.takeError();
-  for (auto [index, field] : enumerate(fields)) {
-    if (!field.binding.written)
+/// Sends the cells that the wafer does not already have. `earlier` is what the
+/// last launch kept.
+Error Launch::send(unsigned index, KeptFields *earlier) {
+  Field &field = fields[index];
+  ArrayRef<Span> bounds = field.binding.bounds;
+  Connection &connection = *instance->loaded->connection;
+  std::vector<uint32_t> &resident = instance->loaded->resident[index];
+  if (resident.size() != field.before.size()) {
+    resident = field.before;
+    return connection.put(index, boxOf(bounds), resident);
+  }
+
+  CellSpans changed;
+  for (int64_t cell = 0; cell < int64_t(resident.size()); ++cell) {
+    if (field.before[cell] == resident[cell])
       continue;
-    field.after.resize(field.before.size());
-    if (Error error = connection.get(index, boxOf(field), field.after))
+    if (changed.empty() || changed.back().end != cell)
+      changed.push_back({cell, cell});
+    ++changed.back().end;
+  }
+  std::vector<CellBox> boxes = coverWithBoxes(changed, bounds);
+  // A box also holds cells that the host has not looked at.
+  for (const CellBox &box : boxes)
+    if (Error error = earlier ? earlier->fetch(index, box) : Error::success())
+      return error;
+  for (Span span : changed)
+    std::copy_n(&field.before[span.begin], span.size(), &resident[span.begin]);
+  for (const CellBox &box : boxes) {
+    std::vector<uint32_t> cells;
+    for (Span span : spansOf(box, bounds))
+      append_range(cells, ArrayRef(resident).slice(span.begin, span.size()));
+    if (Error error = connection.put(index, box, cells))
       return error;
   }
-  if (Error error = connection.finishLaunch())
+  return Error::success();
+}
+
+Expected<std::vector<uint32_t>> Launch::runOnWafer(KeptFields *earlier) {
+  LoadedKernel &loaded = *instance->loaded;
+  if (earlier) {
+    for (auto [index, field] : enumerate(fields))
+      if (!field.isKept ||
+          !earlier->continues(index, field.binding, field.runs))
+        if (Error error = earlier->fetch(index))
+          return error;
+    if (Error error = earlier->finish())
+      return error;
+  }
+  loaded.resident.resize(fields.size());
+  for (auto [index, field] : enumerate(fields)) {
+    field.before = gather(field);
+    keepOriginal(field);
+    if (Error error = send(index, earlier))
+      return error;
+  }
+  Expected<std::vector<uint32_t>> results = loaded.connection->run(scalars);
+  if (!results)
+    return results.takeError();
+
+  auto kept = std::make_shared<KeptFields>(instance);
+  for (auto [index, field] : enumerate(fields)) {
+    if (field.isKept) {
+      kept->add(index, field.runs);
+    } else if (field.binding.written) {
+      if (Error error = loaded.connection->get(
+              index, boxOf(field.binding.bounds), loaded.resident[index]))
+        return error;
+      field.after = loaded.resident[index];
+    }
+  }
+  if (keepsFields())
+    KeptFields::keep(std::move(kept));
+  else if (Error error = loaded.connection->finishLaunch())
     return error;
-  for (auto [field, cells] : zip(fields, resident))
-    cells = field.binding.written ? field.after : std::move(field.before);
-  instance->loaded->resident = std::move(resident);
   return results;
 }
 
@@ -189,28 +259,68 @@ std::vector<uint32_t> Launch::gather(const Field &field) {
   return cells;
 }
 
-Error Launch::run() {
+void Launch::keepOriginal(Field &field) const {
+  field.original.clear();
+  if (settings.verify && field.binding.written)
+    for (const Run &run : field.runs)
+      for (int64_t i = 0; i < run.count; ++i)
+        std::memcpy(&field.original.emplace_back(), run.at(i), run.bytes);
+}
+
+bool Launch::keepsFields() const {
+  return any_of(fields, std::mem_fn(&Field::isKept));
+}
+
+/// Widens the tables whose stores only the run could tell.
+Expected<std::string> Launch::bindFlaggedStores() {
   for (Field &field : fields) {
+    if (!field.binding.flagsStores)
+      continue;
+    Binding::Field stored = field.binding;
+    int64_t half = stored.bounds[0].size() / 2;
+    for (int64_t cell = 0; cell < half; ++cell)
+      if (field.after[half + cell])
+        stored.footprint.push_back({{cell, cell + 1}});
+    std::vector<Run> rowTables;
+    field.runs = runsOf(stored, arguments[stored.view.argument], rowTables);
+    for (Run &run : field.runs)
+      run.name = field.binding.view.name;
+    if (std::string refusal = checkMemory(); !refusal.empty())
+      return keepsFields() ? Expected<std::string>(createStringError(refusal))
+                           : refusal;
+    if (Error error = KeptFields::fetchCells(field.runs))
+      return error;
     field.before = gather(field);
-    if (settings.verify && field.binding.written)
-      for (const Run &run : field.runs)
-        for (int64_t i = 0; i < run.count; ++i)
-          std::memcpy(&field.original.emplace_back(), run.at(i), run.bytes);
+    keepOriginal(field);
   }
+  return "";
+}
+
+Expected<std::string> Launch::run() {
+  LoadedKernel &loaded = *instance->loaded;
+  for (const Field &field : fields)
+    if (Error error = KeptFields::fetchCells(field.runs, &loaded))
+      return error;
 
   std::vector<uint32_t> words;
   {
-    std::scoped_lock lock(instance->loaded->mutex);
-    if (!instance->loaded->connection)
-      if (Error error = Connection::open(instance->loaded->folder, settings)
-                            .moveInto(instance->loaded->connection))
+    std::scoped_lock lock(loaded.mutex);
+    if (!loaded.connection)
+      if (Error error = Connection::open(loaded.folder, settings)
+                            .moveInto(loaded.connection))
         return error;
-    if (Error error =
-            runOnWafer(*instance->loaded->connection).moveInto(words)) {
-      instance->loaded->connection.reset();
+    std::shared_ptr<KeptFields> earlier = KeptFields::on(loaded);
+    if (Error error = runOnWafer(earlier.get()).moveInto(words)) {
+      if (earlier)
+        earlier->abandon();
+      loaded.connection.reset();
+      loaded.resident.clear();
       return error;
     }
   }
+  if (Expected<std::string> refusal = bindFlaggedStores();
+      !refusal || !refusal->empty())
+    return refusal;
 
   Evaluator host(*this);
   host.results.resize(instance->binding.results.size());
@@ -220,8 +330,10 @@ Error Launch::run() {
     using Kind = Binding::Result::Kind;
     auto [kind, word] = instance->binding.results[value.word];
     if (kind == Kind::WaferChoice && words[word] >= arguments.size())
-      return createStringError(
-          "the kernel returned a pointer that it was not given");
+      return joinErrors(
+          std::move(host.failure),
+          createStringError(
+              "the kernel returned a pointer that it was not given"));
     host.results[value.word] = kind == Kind::Constant   ? word
                                : kind == Kind::Argument ? arguments[word]
                                : kind == Kind::Wafer
@@ -236,138 +348,26 @@ Error Launch::run() {
         variable.after == floatWord(ScalarType::F32, toDouble(variable.before)))
       variable.after = variable.before;
   }
-  return Error::success();
+  remains = image.stepsRemain >= 0 && host.evaluate(image.stepsRemain);
+  if (host.failure)
+    return std::move(host.failure);
+  return "";
 }
 
 void Launch::commit() const {
   for (const Field &field : fields) {
-    if (!field.binding.written)
+    if (!field.binding.written || field.isKept)
       continue;
     ScalarType type = field.binding.view.type;
     for (const Run &run : field.runs)
-      for (int64_t i = 0; i < run.count; ++i) {
-        const uint32_t &bits = field.after[run.cell + i];
-        if (bits == field.before[run.cell + i])
-          continue;
-        if (run.bytes == sizeof(uint32_t))
-          std::memcpy(run.at(i), &bits, sizeof(uint32_t));
-        else
-          writeScalar(run.at(i), type, fromWafer(type, bits));
-      }
+      for (int64_t i = 0; i < run.count; ++i)
+        if (field.after[run.cell + i] != field.before[run.cell + i])
+          storeCell(run, i, type, field.after[run.cell + i]);
   }
   for (const Variable &variable : variables)
     if (variable.after != variable.before)
       writeScalar(reinterpret_cast<void *>(variable.address), variable.type,
                   variable.after);
-}
-
-void Launch::adoptMemory() {
-  for (Field &field : fields)
-    if (field.binding.written)
-      field.after = gather(field);
-  for (Variable &variable : variables)
-    if (!isNull(variable.address))
-      variable.after =
-          readScalar(reinterpret_cast<void *>(variable.address), variable.type);
-}
-
-void Launch::rollBack() const {
-  for (const Field &field : fields) {
-    auto original = field.original.begin();
-    for (const Run &run : field.runs)
-      for (int64_t i = 0; run.written && i < run.count; ++i, ++original)
-        if (std::memcmp(run.at(i), &*original, run.bytes) != 0)
-          std::memcpy(run.at(i), &*original, run.bytes);
-  }
-  for (const Variable &variable : variables)
-    if (!isNull(variable.address))
-      writeScalar(reinterpret_cast<void *>(variable.address), variable.type,
-                  variable.before);
-}
-
-/// Rounding errors grow with the largest values about, not with each one.
-static Error compare(const Twine &what, ScalarType type, Word wafer, Word host,
-                     double scale) {
-  constexpr double tolerance = 1e-4;
-  double a = toDouble(wafer), b = toDouble(host);
-  if (wafer == host ||
-      (isFloat(type) && ((std::isnan(a) && std::isnan(b)) ||
-                         std::fabs(a - b) <= tolerance * scale)))
-    return Error::success();
-  auto show = [&](Word word) {
-    return isFloat(type) ? formatv("{0:e8}", toDouble(word)).str()
-                         : itostr(word);
-  };
-  return createStringError("WAFER_VERIFY: " + what + " is " + show(wafer) +
-                           " on the wafer, but " + show(host) + " on the host");
-}
-
-static double magnitudeOf(ScalarType type, Word word) {
-  return isFloat(type) && std::isfinite(toDouble(word))
-             ? std::fabs(toDouble(word))
-             : 0;
-}
-
-/// The subscripts of a cell in the user's array, as far as strides tell them.
-static std::string subscriptsOf(const Binding::Field &field, int64_t cell) {
-  std::vector<int64_t> index(field.bounds.size());
-  for (size_t axis = index.size(); axis-- > 0;
-       cell /= field.bounds[axis].size())
-    index[axis] = field.bounds[axis].begin + cell % field.bounds[axis].size();
-  std::string text;
-  for (HostView::Step step : field.view.steps) {
-    for (auto [stride, position] : zip(step.strides, index))
-      step.offset += stride * position;
-    sort(step.strides, std::greater());
-    for (int64_t stride : step.strides)
-      if (stride != 0)
-        text +=
-            "[" +
-            itostr(std::exchange(step.offset, step.offset % stride) / stride) +
-            "]";
-  }
-  return text;
-}
-
-Error Launch::compareWithHost() const {
-  double largest = 0;
-  for (const Field &field : fields) {
-    ScalarType type = field.binding.view.type;
-    double scale = 0;
-    for (const Run &run : field.runs)
-      for (int64_t i = 0; i < run.count; ++i)
-        scale = std::max(scale, magnitudeOf(type, readScalar(run.at(i), type)));
-    // A field that has shrunk keeps the rounding of its larger values. The cap
-    // keeps a huge filler, since overwritten, from blinding the check.
-    double cap = 100 * scale;
-    for (Word cell : field.original)
-      scale = std::max(
-          scale, std::min(cap, magnitudeOf(type, readScalar(&cell, type))));
-    largest = std::max(largest, scale);
-    if (!field.binding.written)
-      continue;
-    for (const Run &run : field.runs)
-      for (int64_t i = 0; i < run.count; ++i) {
-        Word wafer = fromWafer(type, field.after[run.cell + i]),
-             host = readScalar(run.at(i), type);
-        if (errorToBool(compare("", type, wafer, host, scale)))
-          return compare(run.name + subscriptsOf(field.binding, run.cell + i),
-                         type, wafer, host, scale);
-      }
-  }
-  for (const Variable &variable : variables) {
-    if (isNull(variable.address))
-      continue;
-    // A long sum in another order differs by more than one cell does.
-    constexpr double slack = 10;
-    Word host =
-        readScalar(reinterpret_cast<void *>(variable.address), variable.type);
-    if (Error error = compare(
-            "'" + variable.output.name + "'", variable.type, variable.after,
-            host, largest + slack * magnitudeOf(variable.type, host)))
-      return error;
-  }
-  return Error::success();
 }
 
 } // namespace wafer

@@ -4,8 +4,7 @@
 #ifndef WAFER_RUNTIME_LAUNCH_LAUNCH_H
 #define WAFER_RUNTIME_LAUNCH_LAUNCH_H
 
-#include "runtime/launch/HostMemory.h"
-#include "runtime/launch/KernelCache.h"
+#include "runtime/launch/KeptFields.h"
 
 namespace wafer {
 
@@ -26,8 +25,10 @@ public:
   llvm::Expected<std::string> prepare();
   /// False if the statement touches no array at these sizes.
   bool hasWork() const { return !fields.empty(); }
-  llvm::Error run();
-  /// Stores the cells and variables whose values have changed.
+  /// It too may give a reason, as `prepare` does.
+  llvm::Expected<std::string> run();
+  /// Stores the cells and variables whose values have changed, but for the
+  /// fields that stay on the wafer.
   void commit() const;
   bool stepsRemain() const { return remains; }
   /// Takes what is now in memory as the wafer's result, since later launches
@@ -44,6 +45,7 @@ private:
   struct Field {
     const Binding::Field &binding;
     std::vector<Run> runs;
+    bool isKept = false;
     /// Dense over the bounds; zero outside the footprint.
     std::vector<uint32_t> before, after;
     /// Under WAFER_VERIFY: the elements of a written field, as they were.
@@ -58,8 +60,14 @@ private:
 
   static std::vector<uint32_t> gather(const Field &field);
   std::vector<Word> shapeArguments() const;
-  std::string bindMemory(std::vector<Run> touched);
-  llvm::Expected<std::vector<uint32_t>> runOnWafer(Connection &connection);
+  std::string evaluateInvariants(Evaluator &host);
+  llvm::Expected<std::string> bindMemory();
+  std::string checkMemory() const;
+  void keepOriginal(Field &field) const;
+  bool keepsFields() const;
+  llvm::Error send(unsigned index, KeptFields *earlier);
+  llvm::Expected<std::vector<uint32_t>> runOnWafer(KeptFields *earlier);
+  llvm::Expected<std::string> bindFlaggedStores();
 
   CachedKernel &kernel;
   const KernelImage &image;
@@ -70,6 +78,8 @@ private:
   std::vector<Word> arguments;
   std::shared_ptr<Instance> instance;
   std::vector<Field> fields;
+  /// The scalars and tables of rows that the statement reads or assigns.
+  std::vector<Run> touched;
   std::vector<uint32_t> scalars;
   std::vector<Variable> variables;
 };

@@ -22,8 +22,21 @@ int wafer_launch(int abiVersion, const char *image, ...);
 /* Under WAFER_VERIFY, compares the statement's results with the wafer's. */
 void wafer_ran_on_host(const char *image);
 
+/* In a loop with statements for the host, a launch may leave the arrays that it
+   wrote on the wafer. This comes before each such statement, and fetches the
+   cells that it may touch. The arguments are as for wafer_launch. */
+void wafer_touch(int abiVersion, const char *image, ...);
+
+/* Fetches all that this thread's launches have left on the wafer. It takes a
+   pointer, which it ignores, so that it can be a variable's cleanup. */
+void wafer_fetch_fields(void *unused);
+
 #ifdef __cplusplus
 }
 #endif
+
+/* Declares that the fields come back when the enclosing block is left. */
+#define WAFER_FETCH_FIELDS_AT_END                                              \
+  char wafer_kept __attribute__((cleanup(wafer_fetch_fields), unused)) = 0
 
 #endif
