@@ -44,15 +44,6 @@ public:
     return Settings::Pair{static_cast<unsigned>(x), static_cast<unsigned>(y)};
   }
 
-  std::optional<uint64_t> seed(const char *name) {
-    if (text(name).empty())
-      return std::nullopt;
-    uint64_t value = 0;
-    if (text(name).getAsInteger(10, value))
-      refuse(name, "use an integer from 0 up, as the seed");
-    return value;
-  }
-
   StringRef addressForRank(const char *name) {
     if (text(name).empty())
       return "";
@@ -83,9 +74,6 @@ public:
     return "";
   }
 
-  std::string fault;
-
-private:
   /// As Open MPI, MPICH and Slurm tell it; 0 outside them.
   unsigned mpiRank() const {
     unsigned rank = 0;
@@ -96,6 +84,9 @@ private:
     return 0;
   }
 
+  std::string fault;
+
+private:
   void refuse(const char *name, const Twine &advice) {
     if (fault.empty())
       fault =
@@ -125,12 +116,17 @@ Settings::parse(function_ref<const char *(const char *)> lookup) {
   settings.emitDirectory = read.text("WAFER_EMIT");
   settings.kernelDirectory = read.text("WAFER_KERNEL_DIR");
   settings.statsFile = read.text("WAFER_STATS");
-  settings.shuffleSeed = read.seed("WAFER_SHUFFLE");
   settings.cacheDirectory = read.cacheDirectory();
   if (!read.fault.empty())
     return createStringError(read.fault);
-  if (!read.text("WAFER_TRACE").empty())
-    return createStringError("WAFER_TRACE is not implemented; unset it");
+  if (Error error = settings.simulation.readVariables(lookup))
+    return error;
+  std::string &trace = settings.simulation.traceFile;
+  if (!trace.empty() && settings.backend == Backend::Sdk)
+    return createStringError(
+        "WAFER_TRACE needs the built-in simulator; unset it, or WAFER_BACKEND");
+  if (unsigned rank = read.mpiRank(); rank && !trace.empty())
+    trace += "." + std::to_string(rank);
   return settings;
 }
 

@@ -3,6 +3,7 @@
 #ifndef WAFER_RUNTIME_SETTINGS_H
 #define WAFER_RUNTIME_SETTINGS_H
 
+#include "simulator/LoadOptions.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/Support/Error.h"
 #include <cstdint>
@@ -30,8 +31,8 @@ struct Settings {
   std::string emitDirectory;
   std::string kernelDirectory;
   std::string statsFile;
-  /// WAFER_SHUFFLE: seeds the simulator's order of tasks and start times.
-  std::optional<uint64_t> shuffleSeed;
+  /// WAFER_SHUFFLE, WAFER_THREADS, WAFER_MAX_CYCLES and WAFER_TRACE*.
+  sim::LoadOptions simulation;
   /// WAFER_CACHE, else `wafer` under XDG_CACHE_HOME or ~/.cache.
   std::string cacheDirectory;
 

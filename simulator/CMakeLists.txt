@@ -1,7 +1,10 @@
 add_library(wafer_sim STATIC
   CslcArguments.cpp
   Device.cpp
+  Headroom.cpp
+  LoadOptions.cpp
   Program.cpp
+  ProgressBar.cpp
   Scalar.cpp
   VectorOps.cpp
   csl/Builtins.cpp
@@ -35,7 +38,9 @@ add_library(wafer_sim STATIC
   machine/Machine.cpp
   machine/Operands.cpp
   machine/Operations.cpp
-  machine/Stalls.cpp)
+  machine/Stalls.cpp
+  machine/Threads.cpp
+  machine/Trace.cpp)
 target_link_libraries(wafer_sim PUBLIC LLVMSupport)
 set_target_properties(wafer_sim PROPERTIES
   CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)

@@ -1,5 +1,6 @@
 #include "simulator/Device.h"
 #include "simulator/machine/Machine.h"
+#include <cfenv>
 
 namespace wafer::sim {
 
@@ -49,16 +50,31 @@ static auto attempt(const Machine &machine, Body body)
 /// For a call that runs the wafer, which is of no use after a fault.
 template <typename Body>
 static Error drive(Machine &machine, Body body) {
-  if (machine.failure.empty())
+  if (machine.failure.empty()) {
+    // The caller may round another way, or flush subnormals.
+    std::fenv_t callers;
+    std::fegetenv(&callers);
+    std::fesetenv(FE_DFL_ENV);
     machine.failure = llvm::toString(guarded(body));
-  if (machine.failure.empty())
-    return Error::success();
+    std::fesetenv(&callers);
+    if (machine.failure.empty())
+      return Error::success();
+    llvm::consumeError(guarded([&] { machine.traceFailure(); }));
+  }
   return llvm::createStringError(Twine(machine.failure));
 }
 
 Device::Device(std::unique_ptr<Machine> machine)
     : machine(std::move(machine)) {}
 Device::~Device() = default;
+
+uint64_t Device::memoryNeeded(uint64_t pes, uint64_t dataBytes,
+                              uint64_t routedColors) {
+  constexpr uint64_t kStackBytes = 512;
+  // As if each PE had an operation in flight, and half the queues held data.
+  return pes * (sizeof(Pe) + kStackBytes + sizeof(Operation)) + dataBytes +
+         routedColors * (sizeof(Channel) + sizeof(Buffer) / 2);
+}
 
 Expected<std::unique_ptr<Device>>
 Device::load(std::shared_ptr<const Program> program,

@@ -3,18 +3,13 @@
 #ifndef WAFER_SIMULATOR_DEVICE_H
 #define WAFER_SIMULATOR_DEVICE_H
 
+#include "simulator/LoadOptions.h"
 #include "simulator/Program.h"
 #include "llvm/ADT/StringRef.h"
-#include <functional>
-#include <optional>
 
 namespace wafer::sim {
 
 class Machine;
-
-struct Rectangle {
-  unsigned x, y, width, height;
-};
 
 /// The work of one launch.
 struct Counters {
@@ -25,22 +20,6 @@ struct Counters {
   uint64_t elementOps = 0;
   /// Wavelets received from other PEs by the busiest one.
   uint64_t wavelets = 0;
-};
-
-struct LoadOptions {
-  /// Shuffles the order of runnable tasks, and the start times of PEs and of
-  /// fabric operations.
-  std::optional<uint64_t> shuffleSeed;
-  /// Lets an access run past its array into the PE's other memory, as hardware
-  /// does, where it would be a fault.
-  bool allowOverruns = false;
-  /// Lets `launch` end with wavelets unread or operations unfinished.
-  bool allowLeftovers = false;
-  /// Receives each line that a PE writes through <simprint>, without its
-  /// newline, on the caller's thread.
-  std::function<void(uint64_t cycle, unsigned x, unsigned y,
-                     llvm::StringRef line)>
-      print;
 };
 
 /// One memcpy. The host's side has one element in each 32-bit word, in row
@@ -66,6 +45,11 @@ public:
   static llvm::Expected<std::unique_ptr<Device>>
   load(std::shared_ptr<const Program> program, const LoadOptions &options = {});
   ~Device();
+
+  /// About how much of this computer's memory a wafer takes while it runs.
+  /// `load` fails if that is not free.
+  static uint64_t memoryNeeded(uint64_t pes, uint64_t dataBytes,
+                               uint64_t routedColors);
 
   /// Word `(y * width + x) * wordsPerPe + k` of `words` is word `k` of the
   /// exported array on PE (x, y) of the rectangle.

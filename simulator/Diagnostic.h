@@ -46,6 +46,11 @@ struct Failure {
   fail(location.str() + ": error: " + message);
 }
 
+inline void failOn(llvm::Error error) {
+  if (error)
+    fail("error: " + llvm::toString(std::move(error)));
+}
+
 /// Runs `body`, and gives a Failure as an error.
 template <typename Body>
 llvm::Error guarded(Body body) {

@@ -34,6 +34,10 @@ struct CompileOptions {
   unsigned westBuffers = 0, eastBuffers = 0;
   /// Zero for the release's default.
   unsigned maxInlinedIterations = 0;
+  /// For the layout, and again for each tile's program.
+  uint64_t comptimeSteps = 100000000;
+  /// Whether a long layout shows a bar, if the standard error is a terminal.
+  bool showsProgress = false;
   bool warningsAsErrors = false;
   std::vector<std::string> importPaths;
   std::string outputDirectory = "out";

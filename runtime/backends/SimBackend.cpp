@@ -3,6 +3,7 @@
 #include "runtime/backends/Backend.h"
 #include "runtime/folder/HostScripts.h"
 #include "simulator/Device.h"
+#include "simulator/Headroom.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/Support/Path.h"
 #include <cinttypes>
@@ -89,13 +90,40 @@ sim::CompileOptions compileOptionsFor(const KernelSource &source) {
   options.offsetY = frame.offsetY;
   options.memcpy = true;
   options.channels = 1;
+  options.showsProgress = true;
   return options;
+}
+
+/// Before the layout is compiled, which is slow for a wafer too large to hold.
+Error checkMemory(const Manifest &manifest) {
+  uint64_t pes = manifest.width * manifest.height;
+  uint64_t fields = 0, written = 0, largest = 0;
+  for (const Manifest::Field &field : manifest.fields) {
+    uint64_t bytes = pes * field.words * sizeof(uint32_t);
+    fields += bytes;
+    written += field.written ? bytes : 0;
+    largest = std::max(largest, bytes);
+  }
+  // A colour for each way to and from each neighbour.
+  constexpr uint64_t usualColors = 8;
+  // The launch keeps each result, and a transfer holds its words twice.
+  if (Error error = sim::checkHeadroom(
+          sim::Device::memoryNeeded(pes, fields, pes * usualColors) + written +
+              2 * largest,
+          "simulating " + Twine(manifest.width) + " x " +
+              Twine(manifest.height) + " PEs"))
+    return createStringError(
+        toString(std::move(error)) +
+        "; use a smaller grid, fewer PEs, or WAFER_BACKEND=host");
+  return Error::success();
 }
 
 } // namespace
 
 Expected<std::unique_ptr<Backend>> openSimBackend(const KernelSource &source,
                                                   const Settings &settings) {
+  if (Error error = checkMemory(source.manifest))
+    return error;
   auto program = sim::Program::compile(compileOptionsFor(source));
   if (!program)
     return program.takeError();
@@ -104,8 +132,9 @@ Expected<std::unique_ptr<Backend>> openSimBackend(const KernelSource &source,
       (*program)->height() != manifest.height)
     return createStringError("the layout of kernel '" + manifest.kernel +
                              "' and its manifest give different rectangles");
-  sim::LoadOptions options;
-  options.shuffleSeed = settings.shuffleSeed;
+  sim::LoadOptions options = settings.simulation;
+  options.name = manifest.kernel;
+  options.showsProgress = true;
   options.print = [](uint64_t cycle, unsigned x, unsigned y, StringRef line) {
     std::fprintf(stderr, "@%" PRIu64 " PE(%u,%u): %s\n", cycle, x, y,
                  line.str().c_str());

@@ -148,7 +148,8 @@ CachedKernel::instanceFor(const std::vector<Word> &arguments,
   // A program may change the variables between launches.
   std::string current = ArchiveWriter::write(std::vector<std::string>{
       nameOf(settings.backend), settings.systemAddress, settings.emitDirectory,
-      settings.kernelDirectory, settings.statsFile});
+      settings.kernelDirectory, settings.statsFile,
+      settings.simulation.traceFile});
   if (std::exchange(environment, current) != current)
     instances.clear();
   auto found =

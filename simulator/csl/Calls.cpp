@@ -174,9 +174,16 @@ Value Evaluator::call(const Value &callee,
 
 unsigned Evaluator::instantiate(Global &global, std::vector<Value> parameters,
                                 const Type *result) {
-  for (const Instance &instance : instances)
-    if (instance.global == &global && instance.parameters == parameters)
+  uint64_t parts = 0;
+  for (const Value &parameter : parameters)
+    parts += parameter.type->parts;
+  for (const Instance &instance : instances) {
+    if (instance.global != &global)
+      continue;
+    budget.spend(parts);
+    if (instance.parameters == parameters)
       return instance.index;
+  }
   if (code.functions.size() * CodeSize::kFunction > kMemoryBytes)
     error(*global.node, "ran out of PE memory: there are too many functions");
   instances.push_back({&global, std::move(parameters), result,

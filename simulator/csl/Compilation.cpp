@@ -1,4 +1,5 @@
 #include "simulator/csl/Compilation.h"
+#include "simulator/Headroom.h"
 #include "simulator/csl/Evaluator.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
@@ -9,20 +10,34 @@ namespace wafer::sim {
 
 namespace path = llvm::sys::path;
 
+constexpr size_t kLargestFile = 8 << 20;
+
 Compilation::Compilation(const CompileOptions &options, Layout &layout)
     : options(options), target(targetOf(options.arch)), costs(options.arch),
       layout(layout) {
   layout.arch = options.arch;
   layout.syntax = options.syntax;
   layout.channels = std::max(options.channels, 1U);
+  if (options.showsProgress && ProgressBar::canShow())
+    progress.emplace();
 }
 
 void Compilation::warn(Location location, const Twine &message) {
   if (options.warningsAsErrors)
     fail(location, message);
   std::string text = (location.str() + ": warning: " + message).str();
+  budget.spend(layout.warnings.size() + text.size());
   if (!llvm::is_contained(layout.warnings, text))
     layout.warnings.push_back(text);
+}
+
+void Compilation::print(StringRef line) {
+  constexpr unsigned kStepsToWrite = 200;
+  budget.spend(kStepsToWrite + line.size());
+  if (progress)
+    progress->clear();
+  if (!isRepeating)
+    llvm::errs() << (line + "\n").str();
 }
 
 static std::string join(StringRef folder, StringRef name) {
@@ -37,12 +52,18 @@ std::optional<std::string> Compilation::read(const std::string &path) const {
     return given->second;
   if (!llvm::sys::fs::is_regular_file(path))
     return std::nullopt;
-  auto buffer = llvm::MemoryBuffer::getFile(path);
-  return buffer ? std::optional((*buffer)->getBuffer().str()) : std::nullopt;
+  auto buffer = llvm::MemoryBuffer::getFile(path, /*IsText=*/false,
+                                            /*RequiresNullTerminator=*/false);
+  if (!buffer)
+    return std::nullopt;
+  return (*buffer)->getBuffer().take_front(kLargestFile + 1).str();
 }
 
 const SyntaxTree &Compilation::add(std::string path, std::string text,
                                    bool isLibrary) {
+  if (text.size() > kLargestFile)
+    fail("error: '" + path + "' is over the simulator's limit of " +
+         Twine(kLargestFile >> 20) + " MiB for a file");
   std::unique_ptr<SyntaxTree> &tree = trees[path];
   if (!tree)
     tree = parse(
@@ -80,6 +101,7 @@ const SyntaxTree &Compilation::load(StringRef name, Location location) {
 }
 
 Value Compilation::string(StringRef text) {
+  budget.spendOnBytes(text.size());
   auto found = strings.find(std::string_view(text));
   if (found == strings.end())
     found = strings.emplace(text).first;
@@ -105,6 +127,11 @@ static bool refersToLayout(const Value &value) {
 const TileCode *Compilation::codeFor(const SyntaxTree &tree,
                                      const Value &arguments,
                                      Location location) {
+  budget.spendOnParts(arguments.type->parts);
+  if (++placedTiles % layout.width == 0 && progress && progress->isDue())
+    progress->draw(double(placedTiles) / layout.tiles.size(),
+                   "laying out " + Twine(layout.width) + " x " +
+                       Twine(layout.height) + " PEs");
   size_t hash = llvm::hash_combine(&tree, hashValue(arguments));
   for (auto [key, program] : llvm::make_range(programsByHash.equal_range(hash)))
     if (program->tree == &tree && program->arguments == arguments)
@@ -181,16 +208,40 @@ void Compilation::finishTiles() {
 }
 
 void Compilation::compileTile(TileProgram &program) {
+  budget.refill();
   TileCode draftCode;
   TileProgram draftProgram = program;
   Evaluator draft(*this, draftCode, &draftProgram);
   draft.compileTile();
   std::vector<Allocation> plan = draft.storage.link();
 
+  budget.refill();
   llvm::SaveAndRestore repeating(isRepeating, true);
   Evaluator evaluator(*this, *program.code, &program, plan);
   evaluator.compileTile();
   evaluator.storage.checkFits(program.location);
+}
+
+static uint64_t hostBytesOf(const TileCode &code) {
+  uint64_t bytes = sizeof(TileCode) + 2 * code.image.size() +
+                   code.sites.size() * sizeof(VectorSite);
+  for (const Function &function : code.functions)
+    bytes +=
+        function.code.capacity() * (sizeof(Instruction) + sizeof(Location));
+  return bytes;
+}
+
+void Compilation::compileTiles() {
+  for (auto [index, program] : llvm::enumerate(programs)) {
+    compileTile(program);
+    if (!index)
+      failOn(checkHeadroom((programs.size() - 1) * hostBytesOf(*program.code),
+                           "compiling " + Twine(programs.size()) +
+                               " PE programs with different parameters"));
+    if (progress && progress->isDue())
+      progress->draw(double(index) / programs.size(),
+                     "compiling " + Twine(programs.size()) + " PE programs");
+  }
 }
 
 void Compilation::run() {
@@ -200,8 +251,7 @@ void Compilation::run() {
   if (layout.tiles.empty())
     fail({tree.file, 1, 1}, "no layout block calls @set_rectangle");
   checkFabric();
-  for (TileProgram &program : programs)
-    compileTile(program);
+  compileTiles();
   finishTiles();
   for (auto [declaration, name] : llvm::zip(exports, layout.exports))
     if (!declaration.isDefined)

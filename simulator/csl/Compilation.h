@@ -5,6 +5,7 @@
 
 #include "simulator/CostModel.h"
 #include "simulator/Layout.h"
+#include "simulator/ProgressBar.h"
 #include "simulator/csl/Syntax.h"
 #include "simulator/csl/Value.h"
 #include <set>
@@ -41,6 +42,7 @@ public:
   bool isWse3() const { return options.arch == Arch::WSE3; }
   bool isSdk14() const { return options.syntax == Syntax::Sdk1_4; }
   void warn(Location location, const Twine &message);
+  void print(StringRef line);
 
   /// The file that `name` means when written at `location`.
   const SyntaxTree &load(StringRef name, Location location);
@@ -53,22 +55,26 @@ public:
   const Target &target;
   const CostModel costs;
   Layout &layout;
-  TypeTable types;
+  Budget budget{options.comptimeSteps};
+  TypeTable types{budget};
   /// Parallel to Layout::exports.
   std::vector<ExportDeclaration> exports;
   Location rectangleLocation;
-  /// While a tile is compiled for the second time.
-  bool isRepeating = false;
 
 private:
   std::optional<std::string> read(const std::string &path) const;
   const SyntaxTree &add(std::string path, std::string text, bool isLibrary);
   void checkFabric() const;
   void compileTile(TileProgram &program);
+  void compileTiles();
   void finishTiles();
   void checkTile(const Tile &tile, const TileProgram &program,
                  const Twine &name) const;
 
+  /// While a tile is compiled for the second time.
+  bool isRepeating = false;
+  size_t placedTiles = 0;
+  std::optional<ProgressBar> progress;
   llvm::BumpPtrAllocator allocator;
   llvm::UniqueStringSaver names{allocator};
   std::set<std::string, std::less<>> strings;

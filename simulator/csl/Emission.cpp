@@ -29,6 +29,7 @@ Operand Evaluator::operand(const Value &value, const Node &node) {
 
 unsigned Evaluator::emit(Instruction instruction, unsigned cycles,
                          const Node &node) {
+  budget.spendOnBytes(2 * (sizeof(Instruction) + sizeof(Location)));
   instruction.cycles = cycles;
   return builder(node).add(instruction, where(node));
 }

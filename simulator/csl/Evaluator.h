@@ -191,6 +191,7 @@ public:
   bool isComptime() const { return frame.isComptime; }
 
   Compilation &compilation;
+  Budget &budget;
   TypeTable &types;
   const CostModel &costs;
   TileCode &code;

@@ -10,8 +10,11 @@ constexpr int64_t kMostArrayElements = 1 << 22;
 
 Value Evaluator::evaluate(const Node &node, const Type *wanted) {
   if (nesting >= kDeepestEvaluation)
-    error(node, "expressions or comptime calls are nested too deeply");
+    error(node, "expressions or comptime calls are nested too deeply: the "
+                "simulator's limit is " +
+                    Twine(kDeepestEvaluation) + " levels");
   llvm::SaveAndRestore nested(nesting, nesting + 1);
+  budget.step(node.location);
 
   switch (node.kind) {
   case NodeKind::Integer:
@@ -109,6 +112,7 @@ Value Evaluator::zero(const Type *type, const Node &node) {
   if (type->is(TypeKind::Array))
     return Value::aggregate(type, {zero(type->element, node)});
   if (type->is(TypeKind::Struct)) {
+    budget.spendOnParts(type->count() + 1);
     std::vector<Value> elements;
     for (const Type::Field &field : type->fields)
       elements.push_back(zero(field.type, node));
@@ -132,6 +136,7 @@ static void checkFieldNames(const Evaluator &evaluator,
 
 Value Evaluator::evaluateLiteral(const Node &node) {
   ArrayRef<const Node *> fields = node.from(1);
+  budget.spendOnParts(fields.size());
   std::vector<Value> elements;
   elements.reserve(fields.size());
   for (const Node *field : fields)
@@ -160,6 +165,7 @@ Value Evaluator::evaluateTypedLiteral(const Node &node) {
   if (node.from(1).size() != type->count())
     error(node, "expected " + Twine(type->count()) + " elements, got " +
                     Twine(node.from(1).size()));
+  budget.spendOnParts(type->count());
   std::vector<Value> elements;
   for (const Node *field : node.from(1)) {
     if (!field->text.empty())

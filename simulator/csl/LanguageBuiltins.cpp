@@ -1,7 +1,6 @@
 // Builtins for conversions, types, arrays, structs, strings and modules.
 
 #include "simulator/csl/Builtins.h"
-#include "llvm/Support/raw_ostream.h"
 #include <cmath>
 
 namespace wafer::sim {
@@ -121,6 +120,7 @@ Value constants(const BuiltinCall &call) {
 }
 
 Value makeArray(Evaluator &e, ScalarType element, ArrayRef<int64_t> numbers) {
+  e.budget.spendOnParts(numbers.size());
   std::vector<Value> elements;
   for (int64_t number : numbers)
     elements.push_back(Value::known(e.get(element), number));
@@ -175,10 +175,11 @@ Value runTimeAssert(const BuiltinCall &call) {
 
 Value comptimePrint(const BuiltinCall &call) {
   std::string line;
-  for (size_t i = 0; i < call.size(); ++i)
-    line += (i ? " " : "") + toString(call.known(i));
-  if (!call.evaluator.compilation.isRepeating)
-    llvm::errs() << line << "\n";
+  for (size_t i = 0; i < call.size(); ++i) {
+    Value value = call.known(i);
+    line += (i ? " " : "") + toString(value, call.evaluator.budget);
+  }
+  call.evaluator.compilation.print(line);
   return call.evaluator.nothing();
 }
 
@@ -203,6 +204,7 @@ Value concatStructs(const BuiltinCall &call) {
     if (!value.is(TypeKind::Struct))
       call.error(i, "expected a struct, got '" + value.type->name + "'");
     for (auto [index, field] : llvm::enumerate(value.type->fields)) {
+      e.budget.spend(fields.size());
       if (!fields.empty() && fields[0].first.empty() != field.name.empty())
         call.error(i, "either all fields have names, or none has");
       if (!field.name.empty() &&

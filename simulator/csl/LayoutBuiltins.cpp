@@ -63,6 +63,7 @@ Value setTileCode(const BuiltinCall &call) {
   tile.code = e.compilation.codeFor(
       tree, call.size() == 4 ? call.known(3) : e.makeStruct({}),
       call.node.location);
+  e.budget.reward();
   return e.nothing();
 }
 
@@ -84,6 +85,7 @@ unsigned configure(const BuiltinCall &call,
 
 Value setColorConfig(const BuiltinCall &call) {
   configure(call, tileOf(call).colors);
+  call.evaluator.budget.reward();
   return call.evaluator.nothing();
 }
 

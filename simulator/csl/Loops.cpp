@@ -5,11 +5,12 @@
 
 namespace wafer::sim {
 
-constexpr uint64_t kMostComptimeIterations = 1 << 24;
+constexpr unsigned kStepsPerPass = 2;
 /// SDK 1.4's default. SDK 2.10 raised it, to a value that is not published.
 constexpr unsigned kInlinedIterations = 50, kRaisedInlinedIterations = 10000;
 
 void Evaluator::runLoopBody(const Node &loop) {
+  budget.spend(kStepsPerPass);
   Join next = open(Join::Continue, loop.text, get(TypeKind::Void));
   push(next);
   execute(*loop.children.back());
@@ -27,14 +28,9 @@ void Evaluator::evaluateWhile(const Node &node) {
   };
   const Type *boolType = get(TypeKind::Bool);
   if (frame.isComptime) {
-    for (uint64_t passes = 0; isReachable; ++passes) {
-      if (passes == kMostComptimeIterations)
-        error(node, "this comptime loop has not ended after " + Twine(passes) +
-                        " passes");
-      if (!requireKnown(evaluateAs(node[0], boolType), node[0]).bits)
-        break;
+    while (isReachable &&
+           requireKnown(evaluateAs(node[0], boolType), node[0]).bits)
       runPass();
-    }
     finish(exit);
     return;
   }
@@ -73,19 +69,17 @@ void Evaluator::unrollFor(const Node &node, const Value &sequence) {
   if (isRange)
     requireKnown(sequence, node[0]);
   uint64_t count = *countPasses(sequence);
-  uint64_t limit = kMostComptimeIterations;
   if (!frame.isComptime && !node.location.file->isLibrary) {
-    limit = compilation.options.maxInlinedIterations;
+    uint64_t limit = compilation.options.maxInlinedIterations;
     if (!limit && !compilation.isSdk14() && count > kInlinedIterations)
       warn(node, "cslc may need --max-inlined-iterations for this loop");
     if (!limit)
       limit =
           compilation.isSdk14() ? kInlinedIterations : kRaisedInlinedIterations;
+    if (count > limit)
+      error(node,
+            "exceeded the maximum of " + Twine(limit) + " inlined iterations");
   }
-  if (count > limit)
-    error(node, "exceeded the maximum of " + Twine(limit) +
-                    (frame.isComptime ? " comptime" : " inlined") +
-                    " iterations");
 
   for (uint64_t i = 0; i < count && isReachable; ++i) {
     Scope scope(*this);

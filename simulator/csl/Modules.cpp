@@ -11,9 +11,9 @@ constexpr unsigned kDeepestImport = 64, kMostModules = 100000;
 
 Evaluator::Evaluator(Compilation &compilation, TileCode &code,
                      TileProgram *program, ArrayRef<Allocation> plan)
-    : compilation(compilation), types(compilation.types),
-      costs(compilation.costs), code(code), program(program),
-      storage(code, plan) {
+    : compilation(compilation), budget(compilation.budget),
+      types(compilation.types), costs(compilation.costs), code(code),
+      program(program), storage(code, plan, budget) {
   locals.reserve(kMostLocals);
 }
 
@@ -36,6 +36,8 @@ Value Evaluator::importModule(const SyntaxTree &tree, Value arguments,
   if (depth > kDeepestImport || modules.size() > kMostModules)
     fail(location, "modules import each other without end");
 
+  budget.spendOnBytes(tree.declarations.size() * 2 * sizeof(Global));
+  budget.spend(tree.declarations.size() * arguments.type->count() / 8);
   Module &module =
       modules.emplace_back(&tree, arguments, location, depth, modules.size());
   for (const Node *declaration : tree.declarations)

@@ -82,6 +82,7 @@ std::optional<Value> Evaluator::coerceStruct(const Value &value,
                                              const Node &node) {
   if (!value.elements || value.type->isTuple() != type->isTuple())
     return std::nullopt;
+  budget.spendOnParts(type->count());
   std::vector<Value> elements;
   for (auto [i, field] : llvm::enumerate(type->fields)) {
     std::optional<size_t> index =

@@ -123,7 +123,9 @@ private:
 
   llvm::SaveAndRestore<unsigned> nest() {
     if (depth >= kDeepestNesting)
-      fail(peek().location, "the text is nested too deeply");
+      fail(peek().location,
+           "the text is nested too deeply: the simulator's limit is " +
+               Twine(kDeepestNesting) + " levels");
     return {depth, depth + 1};
   }
 

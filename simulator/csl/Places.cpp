@@ -6,6 +6,7 @@
 namespace wafer::sim {
 
 Variable *Evaluator::findLocal(StringRef name) {
+  budget.spend((locals.size() - frame.firstLocal) / 16);
   for (size_t i = locals.size(); i > frame.firstLocal; --i)
     if (locals[i - 1].name.data() == name.data())
       return &locals[i - 1];
@@ -141,6 +142,8 @@ Value Evaluator::offsetBy(const Value &address, int64_t bytes,
 Place Evaluator::part(Place parent, size_t index, Access access,
                       const Node &node) {
   if (parent.kind == Place::Comptime && access == Access::Write) {
+    if (!parent.slot->ownsElements())
+      budget.spendOnParts(parent.slot->type->count());
     Value &slot = parent.slot->mutableAt(index);
     return {
         Place::Comptime, parent.slot->type->typeAt(index), {}, &slot, false};

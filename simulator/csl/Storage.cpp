@@ -57,8 +57,8 @@ std::vector<Allocation> Storage::link() const {
 
 int64_t Storage::allocateComptime(const Type &type, Location location) {
   size_t offset = comptimeBytes.size();
-  if (offset + type.size > size_t(1) << 30)
-    fail(location, "comptime variables take more than 1 GiB");
+  if (offset + type.size > size_t(1) << 28)
+    fail(location, "comptime variables take more than 256 MiB");
   comptimeBytes.resize(offset + type.size);
   return kFirstComptime + offset;
 }
@@ -77,6 +77,7 @@ uint8_t *Storage::at(int64_t address) {
 }
 
 void Storage::write(int64_t address, const Value &value, Location location) {
+  budget.spend(1);
   const Type &type = *value.type;
   if (type.is(TypeKind::Pointer) && isComptime(value.bits))
     fail(location, "a pointer to a comptime variable cannot be stored");
@@ -89,6 +90,7 @@ void Storage::write(int64_t address, const Value &value, Location location) {
 Value Storage::read(int64_t address, const Type *type) {
   if (!type->isAggregate())
     return Value::known(type, loadScalar(type->scalar, at(address)));
+  budget.spendOnParts(type->count());
   std::vector<Value> elements;
   for (size_t i = 0, count = type->count(); i < count; ++i)
     elements.push_back(read(address + type->offsetAt(i), type->typeAt(i)));

@@ -24,7 +24,8 @@ class Storage {
 public:
   static constexpr uint64_t kUnranked = UINT64_MAX;
 
-  Storage(TileCode &code, ArrayRef<Allocation> plan) : code(code), plan(plan) {}
+  Storage(TileCode &code, ArrayRef<Allocation> plan, Budget &budget)
+      : code(code), plan(plan), budget(budget) {}
 
   int64_t allocate(StringRef name, const Type &type, unsigned alignment,
                    bool isConst, Location location, uint64_t rank = kUnranked);
@@ -50,6 +51,7 @@ private:
 
   TileCode &code;
   ArrayRef<Allocation> plan;
+  Budget &budget;
   std::vector<Allocation> allocations;
   std::vector<uint8_t> comptimeBytes;
 };

@@ -4,6 +4,10 @@
 
 namespace wafer::sim {
 
+constexpr unsigned kDeepestAggregate = 256;
+/// More than any Budget allows, and far from overflow.
+constexpr uint64_t kMostParts = uint64_t(1) << 40;
+
 size_t Type::count() const {
   if (!is(TypeKind::Array))
     return fields.size();
@@ -20,7 +24,7 @@ std::optional<size_t> Type::findField(StringRef field) const {
   return std::nullopt;
 }
 
-TypeTable::TypeTable() {
+TypeTable::TypeTable(Budget &budget) : budget(budget) {
   constexpr const char *kScalarNames[] = {"bool", "i8",  "u8",  "i16",
                                           "u16",  "i32", "u32", "i64",
                                           "u64",  "f16", "f32"};
@@ -82,6 +86,11 @@ const Type *TypeTable::intern(Type type, Location origin) {
            llvm::itostr(field.offset);
   if (origin.file)
     key += origin.str();
+  if (type.depth > kDeepestAggregate)
+    budget.refuse("arrays and structs are nested over " +
+                  Twine(kDeepestAggregate) + " deep");
+  type.parts = std::min(type.parts, kMostParts);
+  budget.spendOnBytes(sizeof(Type) + 4 * key.size());
   return &all.try_emplace(key, std::move(type)).first->second;
 }
 
@@ -94,6 +103,8 @@ const Type *TypeTable::array(const Type *element,
   type.dimensions.assign(dimensions);
   type.size = type.count() * element->size;
   type.alignment = element->alignment;
+  type.parts += type.count() * element->parts;
+  type.depth = element->depth + 1;
   type.isComptimeOnly = element->isComptimeOnly;
   return intern(std::move(type));
 }
@@ -115,7 +126,9 @@ const Type *TypeTable::range(const Type *element) {
                  .element = element});
 }
 
-static std::string describe(ArrayRef<Type::Field> fields) {
+static std::string describe(ArrayRef<Type::Field> fields, Budget &budget) {
+  for (const Type::Field &field : fields)
+    budget.spendOnBytes(field.name.size() + field.type->name.size());
   auto describeOne = [](const Type::Field &field) {
     return (field.name + (field.name.empty() ? "" : ": ") + field.type->name)
         .str();
@@ -126,8 +139,8 @@ static std::string describe(ArrayRef<Type::Field> fields) {
 const Type *TypeTable::function(ArrayRef<Type::Field> parameters,
                                 const Type *result, bool isTask) {
   return intern({.kind = TypeKind::Function,
-                 .name = (isTask ? "task(" : "fn(") + describe(parameters) +
-                         ") " + result->name,
+                 .name = (isTask ? "task(" : "fn(") +
+                         describe(parameters, budget) + ") " + result->name,
                  .isComptimeOnly = true,
                  .isTask = isTask,
                  .element = result,
@@ -137,12 +150,14 @@ const Type *TypeTable::function(ArrayRef<Type::Field> parameters,
 const Type *TypeTable::structure(ArrayRef<Type::Field> fields,
                                  Location origin) {
   Type type{TypeKind::Struct};
-  type.name = (origin.file ? "struct {" : "{") + describe(fields) + "}";
+  type.name = (origin.file ? "struct {" : "{") + describe(fields, budget) + "}";
   type.fields = fields.vec();
   for (Type::Field &field : type.fields) {
     field.offset = llvm::alignTo(type.size, field.type->alignment);
     type.size = field.offset + field.type->size;
     type.alignment = std::max(type.alignment, field.type->alignment);
+    type.parts += field.type->parts;
+    type.depth = std::max(type.depth, field.type->depth + 1);
     type.isComptimeOnly |= field.type->isComptimeOnly;
   }
   type.size = llvm::alignTo(type.size, type.alignment);

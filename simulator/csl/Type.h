@@ -5,6 +5,7 @@
 
 #include "simulator/Diagnostic.h"
 #include "simulator/Scalar.h"
+#include "simulator/csl/Budget.h"
 #include "llvm/ADT/StringMap.h"
 #include <optional>
 
@@ -75,6 +76,9 @@ struct Type {
   const Type *element = nullptr;
   SmallVector<int64_t, 2> dimensions;
   std::vector<Field> fields;
+  /// The Values that one of this type is made of, and how deep they nest.
+  uint64_t parts = 1;
+  unsigned depth = 0;
 
   bool is(TypeKind other) const { return kind == other; }
   bool isInteger() const {
@@ -107,7 +111,7 @@ struct Type {
 
 class TypeTable {
 public:
-  TypeTable();
+  explicit TypeTable(Budget &budget);
 
   const Type *get(TypeKind kind) const { return simple[unsigned(kind)]; }
   const Type *get(ScalarType type) const { return scalars[unsigned(type)]; }
@@ -129,6 +133,7 @@ public:
 private:
   const Type *intern(Type type, Location origin = {});
 
+  Budget &budget;
   llvm::StringMap<Type> all;
   llvm::StringMap<const Type *> predefined;
   const Type *simple[unsigned(TypeKind::DsrSrc1) + 1] = {};

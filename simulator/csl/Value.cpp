@@ -32,18 +32,8 @@ llvm::hash_code hashValue(const Value &value) {
   return hash;
 }
 
-std::string toString(const Value &value) {
+static std::string scalarToString(const Value &value) {
   const Type &type = *value.type;
-  if (type.isAggregate()) {
-    std::string text = "{";
-    for (size_t i = 0; i < type.count(); ++i) {
-      text += i ? ", " : "";
-      if (type.is(TypeKind::Struct) && !type.isTuple())
-        text += ("." + type.fields[i].name + " = ").str();
-      text += toString(value[i]);
-    }
-    return text + "}";
-  }
   if (type.is(TypeKind::Direction) && value.bits < kDirections)
     return kDirectionNames[value.bits];
   if (type.isInteger() || type.isIdentifier() || type.is(TypeKind::Enum))
@@ -55,6 +45,19 @@ std::string toString(const Value &value) {
   if (type.is(TypeKind::String))
     return *value.unwrap<const std::string>();
   return type.is(TypeKind::Type) ? value.unwrap<const Type>()->name : type.name;
+}
+
+std::string toString(const Value &value, Budget &budget) {
+  const Type &type = *value.type;
+  std::string text = type.isAggregate() ? "{" : scalarToString(value);
+  for (size_t i = 0; type.isAggregate() && i < type.count(); ++i) {
+    text += i ? ", " : "";
+    if (type.is(TypeKind::Struct) && !type.isTuple())
+      text += ("." + type.fields[i].name + " = ").str();
+    text += toString(value[i], budget);
+  }
+  budget.spendOnParts(1 + text.size() / sizeof(Value));
+  return type.isAggregate() ? text + "}" : text;
 }
 
 } // namespace wafer::sim

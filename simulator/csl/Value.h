@@ -51,6 +51,9 @@ struct Value {
   const Value &operator[](size_t i) const {
     return (*elements)[elements->size() == 1 ? 0 : i];
   }
+  bool ownsElements() const {
+    return elements->size() == type->count() && elements.use_count() == 1;
+  }
   /// For writing: first gives this value elements of its own.
   Value &mutableAt(size_t i);
 
@@ -59,7 +62,7 @@ struct Value {
 
 llvm::hash_code hashValue(const Value &value);
 /// As `@comptime_print` shows it.
-std::string toString(const Value &value);
+std::string toString(const Value &value, Budget &budget);
 
 } // namespace wafer::sim
 

@@ -334,6 +334,7 @@ bool Machine::drainOnce(Channel &channel, unsigned from) {
     return false;
   Run run = buffer->front();
   Time start = std::max(run.first, channel.clock);
+  checkDeadline(*channel.pe, start, run.origin->location);
   unsigned command = ControlWord::Advance;
   if (run.kind != WaveletKind::Advance) {
     const Filter &filter = channel.config->filter;

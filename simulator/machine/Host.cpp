@@ -1,16 +1,12 @@
 // Memcpy: the host's commands, as each PE takes them.
 
 #include "simulator/machine/Machine.h"
+#include "simulator/machine/Trace.h"
 
 namespace wafer::sim {
 
 /// Under a shuffle, PEs start a launch up to this many cycles apart.
 constexpr unsigned kMostJitter = 512;
-
-static bool contains(Rectangle rectangle, const Pe &pe) {
-  return pe.x - rectangle.x < rectangle.width &&
-         pe.y - rectangle.y < rectangle.height;
-}
 
 template <typename Pes, typename Visit>
 static void forEachPe(Pes &pes, unsigned width, Rectangle area, Visit visit) {
@@ -99,7 +95,7 @@ Time Machine::commandTime(const Pe &pe) const {
 
 void Machine::skipOthersCommands(Pe &pe) {
   for (size_t i = pe.nextCommand - firstCommand + 1; i < commands.size(); ++i) {
-    if (contains(commands[i].transfer.rectangle, pe)) {
+    if (commands[i].transfer.rectangle.contains(pe.x, pe.y)) {
       pe.nextCommand = firstCommand + i;
       return;
     }
@@ -170,14 +166,18 @@ void Machine::takeCommand(Pe &pe) {
   }
   case Command::CopyIn:
   case Command::CopyOut:
-
+    if (pe.isTraced)
+      trace->addHostCopy(
+          pe,
+          (command.kind == Command::CopyIn ? "write " : "read ") +
+              transfer.symbol,
+          count);
     return copy(pe, command, first);
   case Command::StreamIn: {
     Channel &channel = *pe.channel(transfer.color);
     llvm::append_range(channel.host->words,
                        ArrayRef(command.input).slice(first, count));
     channel.clock = std::max(channel.clock, pe.clock);
-
     schedule(channel);
     return settle();
   }

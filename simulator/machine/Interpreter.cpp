@@ -1,11 +1,13 @@
 // The main thread of a core.
 
 #include "simulator/machine/Machine.h"
-#include "llvm/ADT/ScopeExit.h"
+#include "simulator/machine/Trace.h"
 
 namespace wafer::sim {
 
 constexpr size_t kDeepestCall = 1024;
+/// The cycles between the pauses of a long task.
+constexpr Time kStretch = 2048;
 
 uint8_t *Machine::access(Pe &pe, int64_t address, int64_t size, bool isWrite,
                          const Location &location) {
@@ -57,15 +59,16 @@ static int64_t elementAddress(const TileCode &code, const Instruction &at,
 /// Whether other PEs, or operations in flight, can tell when it runs.
 static bool dealsWithFabric(const Pe &pe, const Instruction &at) {
   if (at.opcode == Opcode::Vector)
-    return llvm::any_of(pe.code->sites[at.c].kinds, [](OperandKind kind) {
-      return kind >= OperandKind::FabricIn;
-    });
+    return pe.code->sites[at.c].settings.async ||
+           llvm::any_of(pe.code->sites[at.c].kinds, [](OperandKind kind) {
+             return kind >= OperandKind::FabricIn;
+           });
   return at.opcode == Opcode::Intrinsic
              ? Intrinsic(at.variant) >= Intrinsic::SetRoutes
              : pe.inFlight;
 }
 
-void Machine::interpret(Pe &pe) {
+bool Machine::interpret(Pe &pe) {
   const TileCode &code = *pe.code;
   const Function *function;
   const Instruction *next;
@@ -82,12 +85,22 @@ void Machine::interpret(Pe &pe) {
   resume();
 
   // Each instruction takes the datapath for a cycle; its stalls leave it free.
-  Time issued = 0, issuedSince = pe.clock;
+  Time issued = std::exchange(pe.issued, 0);
   auto chargeIssue = [&] {
-    occupy(pe, issuedSince, std::exchange(issued, 0));
-    issuedSince = pe.clock;
+    occupy(pe, pe.issuedSince, std::exchange(issued, 0));
   };
-  llvm::scope_exit chargeOnLeaving(chargeIssue);
+  auto waitAt = [&](const Instruction *at) {
+    save(at);
+    chargeIssue();
+    return true;
+  };
+  const Time pauseAt = std::min(pe.clock + kStretch, deadline);
+  auto pause = [&](const Location &location) {
+    checkDeadline(pe, pe.clock, location);
+    save(next);
+    pe.issued = issued;
+    return false;
+  };
 
   while (true) {
     const Instruction &at = *next++;
@@ -97,7 +110,7 @@ void Machine::interpret(Pe &pe) {
     auto give = [&](int64_t value) { values.registers[at.result] = value; };
     auto jump = [&] { next = &function->code[at.result]; };
     if (at.opcode >= Opcode::Vector && isAhead(pe) && dealsWithFabric(pe, at))
-      return save(&at);
+      return waitAt(&at);
     pe.clock += at.cycles;
     issued += at.cycles != 0;
     int64_t a = values[at.a];
@@ -115,6 +128,8 @@ void Machine::interpret(Pe &pe) {
         ++pe.elementOps;
       else if (!b && (op == Arithmetic::Divide || op == Arithmetic::Remainder))
         fault(pe, location(), "integer division by zero");
+      else if (pe.isWatched && op == Arithmetic::Less)
+        loops.see(at, a, b);
       give(applyArithmetic(op, at.type, a, b));
       break;
     }
@@ -172,6 +187,8 @@ void Machine::interpret(Pe &pe) {
 
     case Opcode::Jump:
       jump();
+      if (pe.clock > pauseAt)
+        return pause(location());
       break;
     case Opcode::JumpIfFalse:
     case Opcode::JumpIfTrue:
@@ -196,13 +213,19 @@ void Machine::interpret(Pe &pe) {
           std::min<unsigned>(at.c, pe.frames.back().function->registers);
       std::copy_n(pe.registers.data() + arguments, count,
                   pe.registers.data() + pe.frames.back().base);
+      checkDeadline(pe, pe.clock, location());
       resume();
       break;
     }
     case Opcode::Return:
       pe.frames.pop_back();
-      if (pe.frames.empty())
-        return;
+      if (pe.frames.empty()) {
+        checkDeadline(pe, pe.clock, location());
+        if (pe.isTraced)
+          trace->endTask(pe);
+        chargeIssue();
+        return true;
+      }
       resume();
       values.registers[next[-1].result] = a;
       break;
@@ -234,9 +257,11 @@ void Machine::interpret(Pe &pe) {
       issued += std::max(at.cycles - 1, 0);
       chargeIssue();
       give(startOperation(pe, code.sites[at.c], values));
-      issuedSince = pe.clock;
+      pe.issuedSince = pe.clock;
       if (pe.operations[Pe::kMainThread])
-        return save(next);
+        return waitAt(next);
+      if (pe.clock > pauseAt)
+        return pause(location());
       break;
     case Opcode::LoadDsr:
       loadDsr(pe, code.sites[at.c], values);

@@ -13,6 +13,8 @@ void Machine::print(Pe &pe, StringRef text) {
       line += c;
       continue;
     }
+    if (progress)
+      progress->clear();
     if (options.print)
       options.print(pe.clock, pe.x, pe.y, line);
     line.clear();
@@ -69,13 +71,15 @@ static uint32_t advanceLfsr(uint32_t state) {
 int64_t Machine::runIntrinsic(Pe &pe, Intrinsic intrinsic, int64_t a, int64_t b,
                               Location location) {
   switch (intrinsic) {
-  case Intrinsic::UnblockCommands:
+  case Intrinsic::UnblockCommands: {
+    std::scoped_lock lock(sharing);
     if (std::exchange(pe.commandsBlocked, false))
       pe.commandEnd = pe.clock;
-    else if (!strayUnblock)
+    else if (!strayUnblock || &pe < strayUnblock->first)
       strayUnblock = {&pe, location};
     lastUnblock = std::max(lastUnblock, pe.clock);
     break;
+  }
   case Intrinsic::CoordinateX:
     return pe.x;
   case Intrinsic::CoordinateY:

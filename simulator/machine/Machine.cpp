@@ -1,7 +1,12 @@
 // Loading, the queue of events, and picking tasks.
 
 #include "simulator/machine/Machine.h"
+#include "simulator/Headroom.h"
+#include "simulator/machine/Trace.h"
+#include "llvm/ADT/ScopeExit.h"
+#include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/MathExtras.h"
+#include "llvm/Support/Threading.h"
 
 namespace wafer::sim {
 
@@ -11,6 +16,20 @@ constexpr unsigned kFirstColorBit = 32, kTeardownBit = 62, kCommandBit = 63;
 constexpr unsigned kNoControlTask = 31;
 /// A WSE-2 colour that no queue was initialised for.
 constexpr unsigned kDefaultInputDepth = 4;
+/// The fabric is simulated on one thread, which leaves more with little to do.
+constexpr unsigned kMostDefaultThreads = 8;
+constexpr unsigned kEventsPerGlance = 1024;
+
+static unsigned threadsFor(const Layout &layout, const LoadOptions &options) {
+  // Lines must be printed in one order, and on the caller's thread.
+  if (llvm::any_of(layout.codes,
+                   [](const TileCode &code) { return !code.strings.empty(); }))
+    return 1;
+  return options.threads
+             ? options.threads
+             : std::min(llvm::hardware_concurrency().compute_thread_count(),
+                        kMostDefaultThreads);
+}
 
 static uint32_t colorsOf(const Tile &tile) {
   uint32_t colors = tile.code->streamsIn | tile.code->streamsOut;
@@ -22,8 +41,8 @@ static uint32_t colorsOf(const Tile &tile) {
 Machine::Machine(std::shared_ptr<const Program> loaded, LoadOptions given)
     : program(std::move(loaded)), layout(program->layout()),
       options(std::move(given)), target(targetOf(layout.arch)),
-      costs(layout.arch), pes(layout.tiles.size()),
-      shuffler(options.shuffleSeed.value_or(0)) {
+      costs(layout.arch), threads(threadsFor(layout, options)),
+      overlaps(threads), shuffler(options.shuffleSeed.value_or(0)) {
   auto bytesOf = [&](const Tile &tile) {
     return options.allowOverruns ? kMemoryBytes - TileCode::kFirstAddress
                                  : llvm::alignTo(tile.code->image.size(), 16);
@@ -33,6 +52,12 @@ Machine::Machine(std::shared_ptr<const Program> loaded, LoadOptions given)
     bytes += bytesOf(tile);
     channelCount += std::popcount(colorsOf(tile));
   }
+  failOn(checkHeadroom(
+      Device::memoryNeeded(layout.tiles.size(), bytes, channelCount),
+      "simulating " + Twine(layout.width) + " x " + Twine(layout.height) +
+          " PEs"));
+  overlaps[0] = std::make_unique<OverlapChecker>();
+  pes.resize(layout.tiles.size());
   memory.resize(bytes);
   channels.resize(channelCount);
 
@@ -46,7 +71,12 @@ Machine::Machine(std::shared_ptr<const Program> loaded, LoadOptions given)
     bytes += bytesOf(tile);
     channelCount += std::popcount(colorsOf(tile));
   }
+  if (!options.traceFile.empty())
+    trace = std::make_unique<Trace>(options, pes);
+  pes.front().isWatched = options.showsProgress && ProgressBar::canShow();
 }
+
+Machine::~Machine() = default;
 
 void Machine::setUp(Pe &pe, const Tile &tile, Channel *firstChannel) {
   const TileCode &code = *tile.code;
@@ -55,6 +85,7 @@ void Machine::setUp(Pe &pe, const Tile &tile, Channel *firstChannel) {
   pe.activated = code.activated;
   pe.blocked = code.blocked;
   pe.channels = firstChannel;
+  pe.overlaps = overlaps[0].get();
 
   unsigned count = 0;
   forEachBit(colorsOf(tile), [&](unsigned color) {
@@ -98,19 +129,41 @@ void Machine::wake(Pe &pe, Time time) {
 }
 
 void Machine::run() {
-  while (!events.empty()) {
+  began = std::max(now, hostFree);
+  deadline = options.maxCycles ? began + options.maxCycles : kNever;
+  loops = {};
+  if (pes.front().isWatched)
+    progress.emplace();
+  llvm::scope_exit hideProgress([&] { progress.reset(); });
+  try {
+    runEvents();
+  } catch (const Failure &) {
+    // One thread would have met a deferred PE's fault first.
+    runDeferred();
+    throw;
+  }
+  now = horizon;
+  if (trace)
+    trace->flush();
+}
+
+void Machine::runEvents() {
+  for (unsigned count = 1; !events.empty(); ++count) {
     auto [time, pe] = events.top();
     events.pop();
     if (pe->wakeAt != time)
       continue;
+    if (pe->isDeferred) {
+      runDeferred();
+      continue;
+    }
     now = time;
     // While it runs, wakes are ignored: it looks for its next event itself.
     step(*pe);
-    pe->wakeAt = kNever;
-    horizon = std::max({horizon, pe->clock, pe->commandEnd});
-    wake(*pe, nextEvent(*pe));
+    rest(*pe);
+    if (count % kEventsPerGlance == 0)
+      showProgress(now);
   }
-  now = horizon;
 }
 
 void Machine::step(Pe &pe) {
@@ -119,9 +172,34 @@ void Machine::step(Pe &pe) {
     retire(pe, pe.clock);
     if (pe.operations[Pe::kMainThread] || (pe.frames.empty() && !dispatch(pe)))
       return;
-    if (!pe.frames.empty())
-      interpret(pe);
+    pe.issuedSince = pe.clock;
+    while (!pe.frames.empty() && !interpret(pe)) {
+      if (mayDefer(pe))
+        return defer(pe);
+      showProgress(pe.clock);
+    }
   }
+}
+
+void Machine::rest(Pe &pe) {
+  pe.wakeAt = kNever;
+  horizon = std::max({horizon, pe.clock, pe.commandEnd});
+  wake(pe, nextEvent(pe));
+}
+
+void Machine::showProgress(Time time) {
+  if (progress && progress->isDue())
+    progress->draw(loops.fractionDone(),
+                   llvm::formatv("{0}: {1:N} cycles on {2} x {3} PEs",
+                                 options.name, std::max<Time>(time - began, 0),
+                                 layout.width, layout.height));
+}
+
+void Machine::traceFailure() {
+  if (!trace)
+    return;
+  trace->addUnfinished(std::max(horizon, now));
+  trace->flush();
 }
 
 /// When the wavelet that is queued on `color` can start a task.
@@ -213,6 +291,8 @@ void Machine::dispatchWavelet(Pe &pe, Channel &channel) {
 void Machine::beginTask(Pe &pe, unsigned function,
                         ArrayRef<int64_t> arguments) {
   pushFrame(pe, function, {});
+  if (pe.isTraced)
+    trace->beginTask(pe, pe.code->functions[function]);
   llvm::copy(arguments, pe.registers.begin());
   pe.clock += costs.taskStart;
 }

@@ -10,11 +10,16 @@
 #define WAFER_SIMULATOR_MACHINE_MACHINE_H
 
 #include "simulator/Device.h"
+#include "simulator/ProgressBar.h"
+#include "simulator/machine/LoopWatch.h"
 #include "simulator/machine/State.h"
+#include <mutex>
 #include <queue>
 #include <random>
 
 namespace wafer::sim {
+
+class Trace;
 
 /// One call of the host, on its way to the PEs.
 struct Command {
@@ -45,8 +50,10 @@ class Machine {
 public:
   // Machine.cpp
   Machine(std::shared_ptr<const Program> program, LoadOptions options);
+  ~Machine();
   /// Runs until nothing more can happen.
   void run();
+  void traceFailure();
 
   // Host.cpp
   CommandId queue(Command command);
@@ -71,7 +78,15 @@ private:
   // Machine.cpp
   void setUp(Pe &pe, const Tile &tile, Channel *firstChannel);
   void wake(Pe &pe, Time time);
+  void runEvents();
   void step(Pe &pe);
+  /// After a step, finds when the PE is next due.
+  void rest(Pe &pe);
+  void showProgress(Time time);
+  void checkDeadline(const Pe &pe, Time time, const Location &location) const {
+    if (time > deadline)
+      reportOvertime(pe, location);
+  }
   Time taskTime(const Pe &pe, unsigned color) const;
   Time nextEvent(const Pe &pe) const;
   bool dispatch(Pe &pe);
@@ -81,11 +96,17 @@ private:
   bool isAhead(const Pe &pe) const { return pe.clock > now + kSlack; }
 
   // Interpreter.cpp
-  /// Runs the current task until it ends or must wait.
-  void interpret(Pe &pe);
+  /// Runs the current task until it ends or must wait. False if it has only
+  /// paused, as a long one does now and then.
+  bool interpret(Pe &pe);
   uint8_t *access(Pe &pe, int64_t address, int64_t size, bool isWrite,
                   const Location &location);
   void pushFrame(Pe &pe, int64_t function, const Location &location);
+
+  // Threads.cpp
+  bool mayDefer(const Pe &pe) const;
+  void defer(Pe &pe);
+  void runDeferred();
 
   // Intrinsics.cpp
   int64_t runIntrinsic(Pe &pe, Intrinsic intrinsic, int64_t a, int64_t b,
@@ -166,6 +187,7 @@ private:
   void checkNoLeftovers();
   /// Explains why the idle wafer has not done `what`.
   [[noreturn]] void reportStall(const Twine &what);
+  [[noreturn]] void reportOvertime(const Pe &pe, Location location) const;
 
   const LoadOptions options;
   const Target &target;
@@ -177,8 +199,20 @@ private:
   std::deque<HostStream> streams;
   Pool<Buffer> buffers;
   Pool<Operation> operations;
-  OverlapChecker overlaps;
 
+  unsigned threads;
+  /// One for each thread.
+  std::vector<std::unique_ptr<OverlapChecker>> overlaps;
+  std::vector<Pe *> deferred;
+  /// Guards the little that deferred PEs share.
+  std::mutex sharing;
+
+  std::unique_ptr<Trace> trace;
+  std::optional<ProgressBar> progress;
+  LoopWatch loops;
+
+  /// When the wafer last began to run, and when it must have stopped.
+  Time began = 0, deadline = kNever;
   Time now = 0;
   using Event = std::pair<Time, Pe *>;
   std::priority_queue<Event, std::vector<Event>, std::greater<>> events;
@@ -195,7 +229,8 @@ private:
   /// The export that was launched last.
   size_t launched = 0;
   Time firstEntry = kNever, lastUnblock = 0;
-  /// The first PE to unblock a command stream that was not blocked, and where.
+  /// The first PE, row by row, to unblock a command stream that was not
+  /// blocked, and where.
   std::optional<std::pair<const Pe *, Location>> strayUnblock;
   std::mt19937_64 shuffler;
 };

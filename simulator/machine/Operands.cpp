@@ -151,7 +151,7 @@ void Machine::checkRace(Pe &pe, const Footprint &memory, bool isWrite,
     if (other.isFinished() && other.readyAt <= pe.clock)
       return;
     for (unsigned i = 0; i < (isWrite ? 3 : 1); ++i)
-      if (overlaps.compare(memory, other.ports[i].memory) != Overlap::None)
+      if (pe.overlaps->compare(memory, other.ports[i].memory) != Overlap::None)
         fault(pe, location,
               "race on '" + pe.code->objects[other.ports[i].object].name +
                   "': it is " + (isWrite ? "written" : "read") + " while " +
@@ -225,7 +225,7 @@ void Machine::prepare(Operation &operation, Operands operands) {
       checkRace(pe, memory, &port == &destination, site.location);
   }
   for (const Port *source : {&first, &second})
-    if (overlaps.compare(destination.memory, source->memory) ==
+    if (pe.overlaps->compare(destination.memory, source->memory) ==
         Overlap::Partial)
       fault(pe, site.location,
             "the destination overlaps a source in '" +

@@ -1,6 +1,7 @@
 // DSD operations: doing their elements, and keeping their time.
 
 #include "simulator/machine/Machine.h"
+#include "simulator/machine/Trace.h"
 #include "llvm/Support/MathExtras.h"
 
 namespace wafer::sim {
@@ -99,11 +100,11 @@ Time Machine::compute(Operation &operation, unsigned count,
 
 void Machine::runInMemory(Operation &operation) {
   Pe &pe = *operation.pe;
-
   Time cycles = compute(operation, operation.count, {});
-
   occupy(pe, pe.clock, cycles);
   pe.clock += cycles;
+  if (pe.isTraced)
+    trace->addOperation(operation, Pe::kMainThread, pe.clock);
 }
 
 void Machine::occupy(Pe &pe, Time start, Time cycles) {
@@ -141,6 +142,7 @@ static void saveAddresses(const Operation &operation) {
 bool Machine::startOperation(Pe &pe, const VectorSite &site,
                              Operands operands) {
   Operation prepared{&site, &pe};
+  prepared.startedAt = pe.clock;
   prepare(prepared, operands);
   saveAddresses(prepared);
   startReduction(prepared);
@@ -250,6 +252,7 @@ void Machine::pump(Operation &operation) {
     unsigned count =
         std::min<size_t>(operation.count - operation.done, outgoing.size());
     Time start = operation.readyAt, arrival = 0;
+    checkDeadline(pe, start, operation.site->location);
     std::array<const uint32_t *, 3> wavelets = {};
     for (unsigned i = 0; i < 3; ++i) {
       const Port &port = operation.ports[i];
@@ -341,6 +344,8 @@ void Machine::retire(Pe &pe, Time time) {
       return;
     applyAction(pe, operation->settings.onEnd, operation->settings.endTask,
                 operation->site->location);
+    if (pe.isTraced)
+      trace->addOperation(*operation, slot, operation->readyAt);
     pe.inFlight &= ~(1 << slot);
     pe.operations[slot] = nullptr;
     operations.giveBack(operation);

@@ -88,6 +88,12 @@ void Machine::checkNoLeftovers() {
   }
 }
 
+void Machine::reportOvertime(const Pe &pe, Location location) const {
+  fault(pe, location,
+        "still running after " + Twine(options.maxCycles) +
+            " cycles, the limit that WAFER_MAX_CYCLES or --max-cycles set");
+}
+
 void Machine::reportStall(const Twine &what) {
   std::string notes;
   Location blamed;

@@ -130,6 +130,7 @@ struct Operation {
   /// It may end early, so its bounds are checked as it goes.
   bool isOpenEnded = false;
   bool isPending = false;
+  Time startedAt = 0;
   /// When the elements done so far are done.
   Time readyAt = 0;
   /// When the datapath will have served them.
@@ -183,11 +184,16 @@ struct Pe {
   uint16_t inFlight = 0;
   uint8_t lastPicked = 0;
   bool commandsBlocked = false;
+  bool isDeferred = false, isTraced = false;
+  /// The progress bar follows its loops.
+  bool isWatched = false;
 
   /// The main thread's time, which may be ahead of the machine's.
   Time clock = 0;
   Time wakeAt = kNever;
   Time datapathFree = 0;
+  /// Instructions since `issuedSince` that the datapath has yet to be charged.
+  Time issued = 0, issuedSince = 0;
   Time linkFree[kRamp] = {};
   /// A bit for each task ID.
   uint64_t activated, blocked;
@@ -200,6 +206,9 @@ struct Pe {
   std::vector<CallFrame> frames;
   std::vector<int64_t> registers;
   Operation *operations[kMainThread + 1] = {};
+
+  /// That of the thread which runs it.
+  OverlapChecker *overlaps = nullptr;
 
   Channel *channels = nullptr;
   /// One more than each colour's index in `channels`, or 0.

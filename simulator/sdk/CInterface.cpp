@@ -30,10 +30,9 @@ static size_t wordCount(const wafer_sim_transfer &transfer) {
   return size_t{transfer.width} * transfer.height * transfer.elementsPerPe;
 }
 
-int wafer_sim_version() { return 1; }
+int wafer_sim_version() { return 2; }
 
-const char *wafer_sim_load(const char *directory, const uint64_t *shuffleSeed,
-                           int allowOverruns,
+const char *wafer_sim_load(const char *directory, int allowOverruns,
                            void (*print)(uint64_t cycle, const char *line),
                            wafer_sim_device **device) {
   auto program = readArtifact(directory);
@@ -41,8 +40,9 @@ const char *wafer_sim_load(const char *directory, const uint64_t *shuffleSeed,
     return report(program.takeError());
   LoadOptions options;
   options.allowOverruns = allowOverruns;
-  if (shuffleSeed)
-    options.shuffleSeed = *shuffleSeed;
+  options.showsProgress = true;
+  if (Error error = options.readVariables(std::getenv))
+    return report(std::move(error));
   if (print)
     options.print = [print](uint64_t cycle, unsigned, unsigned,
                             StringRef line) {

@@ -28,10 +28,9 @@ struct wafer_sim_transfer {
 /// Changes whenever a declaration here does.
 int wafer_sim_version(void);
 
-/// Loads what the stand-in cslc wrote to `directory`. `shuffleSeed` may be
-/// null. `print` gets each line of <simprint>.
-const char *wafer_sim_load(const char *directory, const uint64_t *shuffleSeed,
-                           int allowOverruns,
+/// Loads what the stand-in cslc wrote to `directory`. WAFER_SHUFFLE and the
+/// simulator's other variables apply. `print` gets each line of <simprint>.
+const char *wafer_sim_load(const char *directory, int allowOverruns,
                            void (*print)(uint64_t cycle, const char *line),
                            struct wafer_sim_device **device);
 void wafer_sim_destroy(struct wafer_sim_device *device);

@@ -29,6 +29,7 @@ static Error compile(std::vector<std::string> arguments) {
   Expected<CompileOptions> options = parseCslcArguments(arguments);
   if (!options)
     return options.takeError();
+  options->showsProgress = true;
   auto program = Program::compile(*options);
   if (!program)
     return program.takeError();

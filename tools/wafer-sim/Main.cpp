@@ -18,6 +18,10 @@ Options: those of cslc, by default --arch=wse3 --memcpy --channels=1, and
   --sdk=2.10|1.4         whose syntax the CSL has
   --shuffle SEED         shuffle runnable tasks and the PEs' start times
   --allow-overruns       let an access run past its array, as hardware does
+  --threads N            threads to simulate on; by default one for each core
+  --max-cycles N         fail if a launch runs for longer
+  --trace FILE           write tasks and transfers for Perfetto
+  --trace-pes X,Y[,W,H]  the PEs to trace; by default 0,0,4,4
 
 Commands, in the order given:
   --pes X,Y[,W,H]        the PEs for --set, --load and --print; at first all
@@ -48,7 +52,7 @@ Expected<Request> parseRequest(ArrayRef<StringRef> arguments) {
                           .Case("--launch", &Console::launch)
                           .Case("--print", &Console::print)
                           .Default(nullptr);
-    if ((command || option == "--shuffle") && option == argument) {
+    if ((command || LoadOptions::isFlag(option)) && option == argument) {
       if (arguments.empty())
         return createStringError(option + " needs a value");
       value = arguments.consume_front();
@@ -57,10 +61,10 @@ Expected<Request> parseRequest(ArrayRef<StringRef> arguments) {
       request.commands.emplace_back(command, value);
     else if (argument == "--allow-overruns")
       request.load.allowOverruns = true;
-    else if (option != "--shuffle")
+    else if (!LoadOptions::isFlag(option))
       request.cslcArguments.push_back(argument.str());
-    else if (value.getAsInteger(10, request.load.shuffleSeed.emplace()))
-      return createStringError("--shuffle needs an integer from 0 up");
+    else if (Error error = request.load.set(option, value))
+      return error;
   }
   return request;
 }
@@ -72,6 +76,7 @@ Error run(ArrayRef<StringRef> arguments) {
   Expected<CompileOptions> options = parseCslcArguments(request->cslcArguments);
   if (!options)
     return options.takeError();
+  options->showsProgress = request->load.showsProgress = true;
   std::shared_ptr<const Program> program;
   if (Error error = Program::compile(*options).moveInto(program))
     return error;

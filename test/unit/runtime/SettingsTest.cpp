@@ -17,7 +17,8 @@ TEST(Settings, EmptyMeansUnset) {
   Settings settings =
       cantFail(parse({{"WAFER_BACKEND", ""}, {"WAFER_FABRIC", ""}}));
   EXPECT_EQ(settings.backend, Settings::Backend::Sim);
-  EXPECT_FALSE(settings.fabric || settings.verify || settings.shuffleSeed);
+  EXPECT_FALSE(settings.fabric || settings.verify ||
+               settings.simulation.shuffleSeed);
 }
 
 TEST(Settings, ReadsEveryVariable) {
@@ -31,6 +32,9 @@ TEST(Settings, ReadsEveryVariable) {
                                       {"WAFER_KERNEL_DIR", "kernels"},
                                       {"WAFER_STATS", "stats"},
                                       {"WAFER_SHUFFLE", "0"},
+                                      {"WAFER_THREADS", "3"},
+                                      {"WAFER_MAX_CYCLES", "1000"},
+                                      {"WAFER_TRACE_PES", "1,2,3,4"},
                                       {"HOME", "/home/user"}}));
   EXPECT_EQ(settings.backend, Settings::Backend::Sdk);
   EXPECT_EQ(settings.systemAddress, "system:9000");
@@ -41,7 +45,10 @@ TEST(Settings, ReadsEveryVariable) {
   EXPECT_EQ(settings.emitDirectory, "a b");
   EXPECT_EQ(settings.kernelDirectory, "kernels");
   EXPECT_EQ(settings.statsFile, "stats");
-  EXPECT_EQ(settings.shuffleSeed, 0u);
+  EXPECT_EQ(settings.simulation.shuffleSeed, 0u);
+  EXPECT_EQ(settings.simulation.threads, 3u);
+  EXPECT_EQ(settings.simulation.maxCycles, 1000u);
+  EXPECT_THAT(settings.simulation.tracedPes, testing::FieldsAre(1, 2, 3, 4));
   EXPECT_EQ(settings.cacheDirectory, "/home/user/.cache/wafer");
 }
 
@@ -52,12 +59,28 @@ TEST(Settings, ABadValueListsTheGoodOnes) {
               HasSubstr("use 0 or 1"));
   EXPECT_THAT(messageOf(parse({{"WAFER_SHUFFLE", "-1"}})),
               HasSubstr("an integer"));
+  for (const char *name : {"WAFER_THREADS", "WAFER_MAX_CYCLES"})
+    for (const char *value : {"0", "-1", "many", "99999999999999999999"})
+      EXPECT_THAT(messageOf(parse({{name, value}})),
+                  HasSubstr("use an integer from 1 to"));
+  for (const char *value : {"1", "1,2,3", "0,0,0,1", "4x4", "1,2,"})
+    EXPECT_THAT(messageOf(parse({{"WAFER_TRACE_PES", value}})),
+                HasSubstr("X,Y,W,H"));
+  EXPECT_THAT(
+      messageOf(parse({{"WAFER_TRACE", "t"}, {"WAFER_BACKEND", "sdk"}})),
+      HasSubstr("needs the built-in simulator"));
   for (const char *value : {"8", "0x4", "4x-1", "2x2x2", "99999999999x1"})
     EXPECT_THAT(messageOf(parse({{"WAFER_FABRIC", value}})),
                 HasSubstr("use WxH"));
   for (const char *value : {"system", ":1", "a:70000", "a:1,", "a:1, b:2"})
     EXPECT_THAT(messageOf(parse({{"WAFER_CMADDR", value}})),
                 HasSubstr("use HOST:PORT"));
+}
+
+TEST(Settings, EachMpiRankWritesItsOwnTrace) {
+  EXPECT_EQ(cantFail(parse({{"WAFER_TRACE", "trace"}, {"PMI_RANK", "2"}}))
+                .simulation.traceFile,
+            "trace.2");
 }
 
 TEST(Settings, EachMpiRankTakesItsOwnSystem) {

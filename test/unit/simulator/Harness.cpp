@@ -87,6 +87,7 @@ llvm::Expected<std::shared_ptr<const Program>> compile(const Sketch &sketch) {
                          .syntax = sketch.syntax,
                          .memcpy = true,
                          .channels = 1,
+                         .comptimeSteps = sketch.comptimeSteps,
                          .files = filesOf(sketch)};
   for (auto &[path, text] : options.files)
     std::erase(text, '$');

@@ -34,6 +34,7 @@ struct Sketch {
   std::string streams;
   std::map<std::string, std::string> files;
   LoadOptions load;
+  uint64_t comptimeSteps = CompileOptions().comptimeSteps;
 };
 
 struct Outcome {

@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 SDK = Path(__file__).resolve().parents[3]
-INTERFACE_VERSION = 1
+INTERFACE_VERSION = 2
 
 _library = ctypes.CDLL(str(SDK / "lib" / "libwafer_sim_c.so"))
 if _library.wafer_sim_version() != INTERFACE_VERSION:
@@ -36,13 +36,6 @@ def _call(name: str, *arguments: Any) -> None:
         raise RuntimeError(message.decode(errors="replace"))
 
 
-def _shuffle_seed() -> Any:
-    text = os.environ.get("WAFER_SHUFFLE")
-    if text and not text.isdecimal():
-        raise RuntimeError(f"WAFER_SHUFFLE={text} is not valid: use an integer from 0 up")
-    return byref(c_uint64(int(text))) if text else None
-
-
 def _allows_overruns() -> bool:
     text = os.environ.get("WAFER_OVERRUNS") or "stop"
     if text not in ("allow", "stop"):
@@ -54,7 +47,7 @@ class Device:
     def __init__(self, directory: Path, print_line: Callable[[int, bytes], None]) -> None:
         self._handle = c_void_p()
         self._printer = _Printer(print_line)
-        options = _shuffle_seed(), _allows_overruns(), self._printer
+        options = _allows_overruns(), self._printer
         _call("load", os.fsencode(directory), *options, byref(self._handle))
         weakref.finalize(self, _library.wafer_sim_destroy, self._handle)
 
