@@ -14,7 +14,8 @@ namespace wafer {
 
 /// The names that `--wafer-disable` takes.
 inline constexpr llvm::StringLiteral optimisationNames[] = {
-    "full-stencil", "normalise", "reciprocal", "hoist-exchange", "turns"};
+    "full-stencil", "normalise", "reciprocal", "hoist-exchange", "turns",
+    "unroll",       "pad-banks", "wrap",       "defer-receivers"};
 
 /// The values that `--wafer-exchange` takes.
 inline constexpr llvm::StringLiteral exchangeNames[] = {"auto", "buffered",
@@ -39,7 +40,9 @@ struct LoweringOptions {
   std::vector<std::string> disabled;
 
   bool isEnabled(llvm::StringRef optimisation) const {
-    return !llvm::is_contained(disabled, optimisation);
+    // A buffered exchange never makes a PE wait for the fabric.
+    return !llvm::is_contained(disabled, optimisation) &&
+           !(optimisation == "turns" && exchange == "buffered");
   }
 };
 

@@ -31,8 +31,9 @@ def NormalisePass : Pass<"stencil-normalise"> {
   let description = [{
     Invariant arithmetic leaves the sweep. Terms of equal weight are added
     before one multiply-add, and equal terms merge where their weights add
-    exactly. A weight is not distributed next to an unweighted term: `u + dt * (a - u)` as
-    `(1 - dt) * u + dt * a` would round `dt` away, and drift at every step.
+    exactly. A weight is not distributed next to an unweighted term:
+    `u + dt * (a - u)` as `(1 - dt) * u + dt * a` would round `dt` away, and
+    drift at every step. Instead it takes in one of the inner weights.
   }];
   let options = [
     Option<"regroup", "regroup", "bool", "true", "Regroup sums">,
@@ -53,6 +54,15 @@ def SerialisePass : Pass<"stencil-serialise"> {
   }];
 }
 
+def DeferReceiversPass : Pass<"stencil-defer-receivers"> {
+  let summary = "Record single cells on the PEs that hold them";
+  let description = [{
+    Where a table only takes the values of cells, as in `trace[t] = u[i][j]`, no
+    other PE needs them before the kernel's end. This marks such tables and
+    their `stencil.extract`s.
+  }];
+}
+
 def PlanPass : Pass<"stencil-plan"> {
   let summary = "Choose the blocks, the PEs and each sweep's chunk";
   let description = [{
@@ -67,8 +77,8 @@ def PlanPass : Pass<"stencil-plan"> {
     ListOption<"block", "block", "int64_t", "A PE's cells along x and y">,
     Option<"exchange", "exchange", "std::string", "\"auto\"",
            "auto, buffered, ghost or arrival">,
-    Option<"hoist", "hoist", "bool", "true",
-           "Keep the halo of a constant field, if it fits">,
+    ListOption<"disable", "disable", "std::string",
+               "Optimisations that the plan may not count on">,
     Option<"reserve", "reserve", "int64_t", "0", "Bytes to leave unplanned">,
     Option<"explain", "explain", "bool", "false", "Give the plan as remarks">
   ];
@@ -149,7 +159,7 @@ def ExpandExchangesPass : Pass<"csl-stencil-expand-exchanges"> {
   let summary = "Fill each receive buffer by shifts between neighbours";
   let options = [
     Option<"turns", "turns", "bool", "false",
-           "Let short shifts go in turns, without tasks">
+           "Let shifts go in turns, without tasks">
   ];
   let dependentDialects = ["::mlir::arith::ArithDialect",
                            "::mlir::memref::MemRefDialect",
@@ -161,6 +171,16 @@ def ShareBuffersPass : Pass<"wafer-share-buffers"> {
   let dependentDialects = ["::mlir::memref::MemRefDialect"];
 }
 
+def UnrollRotationsPass : Pass<"wafer-unroll-rotations"> {
+  let summary = "Give a loop that swaps arrays a body for each arrangement";
+  let description = [{
+    Every descriptor is then a constant, and its instruction starts sooner. It
+    applies to the kernels that the plan has marked.
+  }];
+  let dependentDialects = ["::mlir::arith::ArithDialect",
+                           "::mlir::scf::SCFDialect"];
+}
+
 def CslStencilToCslPass : Pass<"convert-csl-stencil-to-csl"> {
   let summary = "Turn a PE's function into a CSL module and its layout";
   let description = [{
@@ -169,6 +189,16 @@ def CslStencilToCslPass : Pass<"convert-csl-stencil-to-csl"> {
   }];
   let dependentDialects = ["::mlir::arith::ArithDialect",
                            "::wafer::csl::CslDialect"];
+}
+
+def PadBanksPass : Pass<"csl-pad-banks"> {
+  let summary = "Start arrays where multiply-adds read from different banks";
+  let description = [{
+    `@fmacs` takes twice as long if its two vectors lie a multiple of four words
+    apart. This aligns the arrays that it reads, and puts up to three words
+    before each.
+  }];
+  let dependentDialects = ["::mlir::arith::ArithDialect"];
 }
 
 def FormTasksPass : Pass<"csl-form-tasks"> {

@@ -30,10 +30,12 @@ void wafer::addPlanning(OpPassManager &passes, const LoweringOptions &options,
       {options.isEnabled("normalise"), options.isEnabled("reciprocal")}));
   // From here to the conversion nothing may merge loads or fold splats.
   passes.addPass(createSerialisePass());
+  if (options.isEnabled("defer-receivers"))
+    passes.addPass(createDeferReceiversPass());
   passes.addPass(createPlanPass(
       {options.arch, toList(options.fabric), options.wholeWafer,
        toList(options.block), options.exchange,
-       options.isEnabled("hoist-exchange"), attempt.reserve, explain}));
+       llvm::to_vector(options.disabled), attempt.reserve, explain}));
 }
 
 void wafer::addLowering(OpPassManager &passes, const LoweringOptions &options,
@@ -64,15 +66,17 @@ void wafer::addLowering(OpPassManager &passes, const LoweringOptions &options,
   if (last == Stage::Bufferize)
     return;
 
-  passes.addPass(createExpandExchangesPass(
-      {options.exchange != "buffered" && options.isEnabled("turns")}));
+  passes.addPass(createExpandExchangesPass({options.isEnabled("turns")}));
   passes.addPass(createTiledLoopToScfPass());
   // Every size becomes a constant or a window, which descriptors need.
   addCleanup(passes);
   passes.addPass(createHoistInvariantsPass());
   passes.addPass(createShareBuffersPass());
+  passes.addPass(createUnrollRotationsPass());
   passes.addPass(createCslStencilToCslPass());
   addCleanup(passes);
+  if (options.isEnabled("pad-banks"))
+    passes.addPass(createPadBanksPass());
   passes.addPass(createHoistInvariantsPass());
   if (last == Stage::Csl)
     return;

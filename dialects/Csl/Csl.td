@@ -69,17 +69,19 @@ def Csl_LayoutOp : Csl_ReferenceOp<"layout", [
     NoRegionArguments, NoTerminator, SingleBlock]> {
   let summary = "a rectangle of PEs that run one module, as `layout.csl`";
   let description = [{
-    It passes the module `memcpy_params`, `link_params` and its windows, routes
+    It passes the module the structs and the windows that it declares, routes
     the links between neighbours, and names what the module exports. A `folded`
     rectangle is one line of PEs in snake order. `radii` says how many PEs one
-    send reaches westward, eastward, northward and southward.
+    send reaches westward, eastward, northward and southward. With `wraps`, the
+    links also join opposite edges.
   }];
   let arguments = (ins FlatSymbolRefAttr:$program,
                        ConfinedAttr<I64Attr, [IntPositive]>:$width,
                        ConfinedAttr<I64Attr, [IntPositive]>:$height,
                        UnitAttr:$folded,
                        OptionalAttr<ConfinedAttr<DenseI64ArrayAttr,
-                                                 [DenseArrayCount<4>]>>:$radii);
+                                                 [DenseArrayCount<4>]>>:$radii,
+                       UnitAttr:$wraps);
   let regions = (region SizedRegion<1>:$region);
   let assemblyFormat = [{
     $program `on` $width `by` $height (`folded` $folded^)?
@@ -127,9 +129,21 @@ def Csl_ImportOp : Csl_DeclarationOp<"import", [
 
 def Csl_VarOp : Csl_DeclarationOp<"var"> {
   let summary = "a global scalar or pointer, or with a length an array";
+  let description = [{
+    An array with a `lead` starts at the first memory bank, and that many of its
+    elements are padding.
+  }];
   let arguments = (ins SymbolNameAttr:$sym_name, TypeAttr:$type,
                        OptionalAttr<ConfinedAttr<I64Attr, [IntPositive]>>
-                           :$length);
+                           :$length,
+                       OptionalAttr<ConfinedAttr<I64Attr, [IntNonNegative]>>
+                           :$lead);
+  let builders = [
+    OpBuilder<(ins "::llvm::StringRef":$name, "::mlir::Type":$type,
+                   "::mlir::IntegerAttr":$length), [{
+      build($_builder, $_state, name, type, length, nullptr);
+    }]>
+  ];
   let assemblyFormat = "$sym_name (`[` $length^ `]`)? `:` $type attr-dict";
 }
 
@@ -212,8 +226,9 @@ def Csl_WriteOp : Csl_ReferenceOp<"write", [MemoryEffects<[MemWrite]>]> {
 }
 
 def Csl_AddressOp : Csl_ReferenceOp<"address", [Pure]> {
-  let summary = "a pointer to the start of a global array";
-  let arguments = (ins FlatSymbolRefAttr:$symbol);
+  let summary = "a pointer into a global array, by default to its start";
+  let arguments = (ins FlatSymbolRefAttr:$symbol,
+                       DefaultValuedOptionalAttr<I64Attr, "0">:$offset);
   let results = (outs Csl_PointerType:$pointer);
   let assemblyFormat = "$symbol attr-dict `:` qualified(type($pointer))";
 }

@@ -61,18 +61,21 @@ def CslStencil_GridAttr : AttrDef<CslStencil_Dialect, "Grid"> {
     `fold`, the one row of PEs snakes over the fabric in rows of that width.
     With `ghost`, every block has that many spare cells to its west, east, north
     and south. With `radii`, columns are exchanged on arrival, and one send
-    reaches that many PEs from each of those sides. The plan leaves it on the kernel as `csl_stencil.grid`.
+    reaches that many PEs from each of those sides. With `wraps`, each row and
+    column of PEs is also a ring. The plan leaves it on the kernel as
+    `csl_stencil.grid`.
   }];
   let parameters = (ins ArrayRefParameter<"int64_t">:$origin,
                         ArrayRefParameter<"int64_t">:$block,
                         ArrayRefParameter<"int64_t">:$pes,
                         DefaultValuedParameter<"int64_t", "0">:$fold,
                         OptionalArrayRefParameter<"int64_t">:$ghost,
-                        OptionalArrayRefParameter<"int64_t">:$radii);
+                        OptionalArrayRefParameter<"int64_t">:$radii,
+                        DefaultValuedParameter<"bool", "false">:$wraps);
   let assemblyFormat = [{
     `<` `origin` `[` $origin `]` `block` `[` $block `]` `pes` `[` $pes `]`
     (`fold` $fold^)? (`ghost` `[` $ghost^ `]`)?
-    (`radii` `[` $radii^ `]`)? `>`
+    (`radii` `[` $radii^ `]`)? (`wraps` $wraps^)? `>`
   }];
   let genVerifyDecl = 1;
 }
@@ -297,17 +300,20 @@ def CslStencil_AccumulateOp : CslStencil_WritingOp<"accumulate"> {
 def CslStencil_ShiftOp : CslStencil_Op<"shift", [SameVariadicOperandSize]> {
   let summary = "pass cells to the next PE, and wait for the last PE's";
   let description = [{
-    For each of `links`, which lie on one axis, every PE sends a source to its
-    neighbour that way, and fills a destination from the opposite neighbour.
-    A PE with no such neighbour skips that half. With `in_turns`, the transfers
-    go one after another and need no task, which suits short ones.
+    For each of `links`, every PE sends a source to its neighbour that way, and
+    fills a destination from the opposite neighbour. A PE with no such neighbour
+    skips that half, unless the shift goes `around` to the other edge.
+
+    With `in_turns`, the black squares of a chessboard of PEs send everything
+    and then the white ones, which needs no task. Otherwise the transfers are in
+    flight together, and lie on one axis.
   }];
   let arguments = (ins
       TypedArrayAttrBase<CslStencil_Link, "links">:$links,
       Arg<Variadic<MemRefRankOf<[F32, I32], [3]>>, "", [MemRead]>:$sources,
       Arg<Variadic<MemRefRankOf<[F32, I32], [3]>>, "", [MemWrite]>
           :$destinations,
-      UnitAttr:$in_turns);
+      UnitAttr:$in_turns, UnitAttr:$around);
   let assemblyFormat = [{
     custom<Links>($links) `(` $sources `)` `into` `(` $destinations `)`
     attr-dict `:` `(` type($sources) `)` `into` `(` type($destinations) `)`
@@ -353,6 +359,20 @@ def CslStencil_AllReduceOp : CslStencil_Op<"all_reduce", [
   let results = (outs AnyTypeOf<[F32, I32]>:$result);
   let assemblyFormat = "$kind $value attr-dict `:` type($value)";
   let hasVerifier = 1;
+}
+
+class CslStencil_TableOp<string mnemonic> : CslStencil_Op<mnemonic> {
+  let arguments = (ins Arg<StaticShapeMemRefOf<[F32, I32]>, "",
+                           [MemRead, MemWrite]>:$table);
+  let assemblyFormat = "$table attr-dict `:` type($table)";
+}
+
+def CslStencil_ClearCopiesOp : CslStencil_TableOp<"clear_copies"> {
+  let summary = "zero a table on every PE but the first";
+}
+
+def CslStencil_GatherOp : CslStencil_TableOp<"gather"> {
+  let summary = "merge all PEs' copies of a table into the first's, by `or`";
 }
 
 #endif

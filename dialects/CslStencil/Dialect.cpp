@@ -28,7 +28,7 @@ LogicalResult GridAttr::verify(function_ref<InFlightDiagnostic()> emitError,
                                ArrayRef<int64_t> origin,
                                ArrayRef<int64_t> block, ArrayRef<int64_t> pes,
                                int64_t fold, ArrayRef<int64_t> ghost,
-                               ArrayRef<int64_t> radii) {
+                               ArrayRef<int64_t> radii, bool wraps) {
   if (origin.size() != 2 || block.size() != 2 || pes.size() != 2)
     return emitError() << "a grid has two axes";
   if (std::min({block[0], block[1], pes[0], pes[1]}) < 1)
@@ -41,6 +41,8 @@ LogicalResult GridAttr::verify(function_ref<InFlightDiagnostic()> emitError,
              << "ghost cells and radii have four sides, none negative";
   if (!radii.empty() && (block[0] != 1 || block[1] != 1 || fold != 0))
     return emitError() << "only columns on an unfolded grid have radii";
+  if (wraps && !radii.empty() && *llvm::max_element(radii) > 1)
+    return emitError() << "a link that multicasts cannot wrap";
   return success();
 }
 

@@ -169,9 +169,12 @@ LogicalResult ShiftOp::verify() {
   auto links = llvm::to_vector(getLinks().getAsRange<LinkAttr>());
   if (links.empty() || links.size() != getSources().size())
     return emitOpError("needs a source and a destination for each link");
-  if (links.size() > 2 ||
-      (links.size() == 2 &&
-       (unsigned(links[0].getValue()) ^ unsigned(links[1].getValue())) != 1))
+  if (getAround() && !getInTurns())
+    return emitOpError("goes around only in turns");
+  if (!getInTurns() &&
+      (links.size() > 2 ||
+       (links.size() == 2 &&
+        (unsigned(links[0].getValue()) ^ unsigned(links[1].getValue())) != 1)))
     return emitOpError("takes one link, or two opposite ones");
   return success();
 }

@@ -1,1 +1,1 @@
-wafer_lowering_sources(ShareBuffers.cpp)
+wafer_lowering_sources(PadBanks.cpp ShareBuffers.cpp)

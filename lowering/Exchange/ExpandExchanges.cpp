@@ -16,8 +16,8 @@ namespace {
 
 class Expander {
 public:
-  Expander(ReceiveOp receive, bool mayTakeTurns)
-      : receive(receive), mayTakeTurns(mayTakeTurns), builder(receive),
+  Expander(ReceiveOp receive, bool inTurns)
+      : receive(receive), inTurns(inTurns), builder(receive),
         loc(receive.getLoc()) {}
 
   void run() {
@@ -30,7 +30,7 @@ public:
       VectorOp::create(builder, loc, Type(), Function::Move, from,
                        destinationOf(*own));
     }
-    for (const Halo::Phase &phase : halo.phases(block)) {
+    for (const Halo::Phase &phase : halo.phases(block, inTurns)) {
       OpBuilder::InsertionGuard guard(builder);
       if (phase.repeats > 1)
         builder.setInsertionPointToStart(
@@ -69,8 +69,8 @@ private:
   }
 
   void emitShift(const Halo::Shift &shift) {
-    int64_t height =
-        cast<MemRefType>(receive.getOutput().getType()).getDimSize(2);
+    bool goesAround = receive.getHalo().getLayout() == Layout::Relay &&
+                      Grid::around(receive).value_or(Grid()).wraps;
     SmallVector<Attribute> links;
     SmallVector<Value> sources, destinations;
     for (const Halo::Transfer &transfer : shift) {
@@ -79,12 +79,11 @@ private:
       destinations.push_back(destinationOf(transfer.move));
     }
     ShiftOp::create(builder, loc, builder.getArrayAttr(links), sources,
-                    destinations,
-                    mayTakeTurns && Halo::goesInTurns(shift, height));
+                    destinations, inTurns, goesAround);
   }
 
   ReceiveOp receive;
-  bool mayTakeTurns;
+  bool inTurns;
   OpBuilder builder;
   Location loc;
 };

@@ -76,9 +76,19 @@ std::optional<Planar> Footprint::relayHops(const Grid &grid,
   return hops == Planar{0, 0} ? std::nullopt : std::optional(hops);
 }
 
+bool Footprint::hasDistantReads() const {
+  return llvm::any_of(offsets, [&](Shape offset) {
+    return std::abs(offset[0]) > near[sideOf(0, offset[0])] ||
+           std::abs(offset[1]) > near[sideOf(1, offset[1])];
+  });
+}
+
 Halo Footprint::relayOver(const Grid &grid, Planar hops) const {
   Halo halo{Layout::Relay};
   for (size_t axis : {0, 1}) {
+    if (int64_t ring = grid.axes[axis].pes;
+        grid.wraps && 2 * std::abs(hops[axis]) > ring)
+      hops[axis] += hops[axis] > 0 ? -ring : ring;
     halo.reach[sideOf(axis, hops[axis])] = std::abs(hops[axis]);
     halo.slab[axis] = grid.axes[axis].localHull(
         input[axis].isUniform() ? input[axis] : sweep[axis]);

@@ -32,6 +32,9 @@ public:
   };
   Exchange exchangeOn(const Grid &grid) const;
 
+  /// Whether some grid would need a relay.
+  bool hasDistantReads() const;
+
   stencil::BoxRef inputBox() const { return input; }
 
 private:

@@ -106,10 +106,10 @@ static Halo::Move tileMove(const Halo &halo, Shape block, size_t side,
   return move;
 }
 
-static SmallVector<Halo::Phase> relayPhases(const Halo &halo) {
+static SmallVector<Halo::Phase, 1> relayPhases(const Halo &halo) {
   Planar size = {halo.slab[0].size(), halo.slab[1].size()};
   Planar full = {0, 0}, empty = {size[0], 0};
-  SmallVector<Halo::Phase> phases;
+  SmallVector<Halo::Phase, 1> phases;
   for (auto [side, hops] : llvm::enumerate(halo.reach)) {
     Halo::Shift there = {{linkFrom(side), {false, full, empty, size}}};
     Halo::Shift back = {{linkFrom(side), {false, empty, full, size}}};
@@ -123,14 +123,15 @@ static SmallVector<Halo::Phase> relayPhases(const Halo &halo) {
   return phases;
 }
 
-SmallVector<Halo::Phase> Halo::phases(Shape block) const {
+SmallVector<Halo::Phase, 1> Halo::phases(Shape block, bool inTurns) const {
   if (layout == Layout::Relay)
     return relayPhases(*this);
   Phase all;
   for (size_t axis : {0, 1}) {
     int64_t farthest = std::max(reach[2 * axis], reach[2 * axis + 1]);
     for (int64_t hop = 0; hop * block[axis] < farthest; ++hop) {
-      Shift &shift = all.shifts.emplace_back();
+      bool joinsX = inTurns && !corners && size_t(hop) < all.shifts.size();
+      Shift &shift = joinsX ? all.shifts[hop] : all.shifts.emplace_back();
       for (size_t side : {2 * axis, 2 * axis + 1})
         if (hop * block[axis] < reach[side])
           shift.push_back(

@@ -64,26 +64,17 @@ struct Halo {
     csl_stencil::Link link;
     Move move;
   };
-  /// The transfers that are in flight together.
-  using Shift = llvm::SmallVector<Transfer, 2>;
+  /// Transfers of which none needs another's cells.
+  using Shift = llvm::SmallVector<Transfer, 4>;
   struct Phase {
-    llvm::SmallVector<Shift> shifts;
+    llvm::SmallVector<Shift, 2> shifts;
     int64_t repeats = 1;
   };
 
-  /// Whether the transfers are so short that running them one after another
-  /// costs less than the tasks that would wait for them together.
-  static bool goesInTurns(const Shift &shift, int64_t height) {
-    constexpr int64_t longestInTurns = 32;
-    return llvm::all_of(shift, [&](const Transfer &transfer) {
-      return transfer.move.size[0] * transfer.move.size[1] * height <=
-             longestInTurns;
-    });
-  }
-
   /// What the PE copies from its own block before the first shift.
   std::optional<Move> ownPart(Shape block) const;
-  llvm::SmallVector<Phase> phases(Shape block) const;
+  /// Only shifts that go in turns may take both axes at once.
+  llvm::SmallVector<Phase, 1> phases(Shape block, bool inTurns) const;
 };
 
 } // namespace wafer

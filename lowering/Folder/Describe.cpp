@@ -97,8 +97,13 @@ void wafer::describeExports(Manifest &manifest, csl::ModuleOp program) {
   manifest.entry = Program::entryName;
   // The arguments are exported first, in order.
   for (auto [field, exported] :
-       llvm::zip(manifest.fields, program.getBody()->getOps<csl::ExportOp>()))
+       llvm::zip(manifest.fields, program.getBody()->getOps<csl::ExportOp>())) {
     field.symbol = exported.getSymbol();
+    auto lead = int64_t(
+        program.lookupSymbol<csl::VarOp>(field.symbol).getLead().value_or(0));
+    field.offset += lead;
+    field.words += lead;
+  }
 }
 
 /// Bytes of code, by the few sizes that are public, rounded up.
@@ -136,8 +141,10 @@ MemoryTable wafer::measureMemory(csl::ModuleOp program) {
   MemoryTable memory;
   int64_t scalars = 0, code = 0;
   for (auto global : program.getBody()->getOps<csl::VarOp>()) {
+    uint64_t alignment = global.getLead() ? Target::bankPeriod : 0;
     if (std::optional<uint64_t> length = global.getLength())
-      memory.add(global.getSymName(), *length * Target::bytesPerCell);
+      memory.add(global.getSymName(),
+                 (*length + alignment) * Target::bytesPerCell);
     else
       scalars += Target::bytesPerCell;
   }

@@ -1,1 +1,2 @@
-wafer_lowering_sources(ApplyToTiledLoop.cpp TiledLoopToScf.cpp)
+wafer_lowering_sources(ApplyToTiledLoop.cpp Rotation.cpp TiledLoopToScf.cpp
+  UnrollRotations.cpp)

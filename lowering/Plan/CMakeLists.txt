@@ -1,1 +1,2 @@
-wafer_lowering_sources(Arrivals.cpp Estimate.cpp Plan.cpp Schedule.cpp)
+wafer_lowering_sources(Arrivals.cpp Estimate.cpp Plan.cpp Schedule.cpp
+  SweepCost.cpp)

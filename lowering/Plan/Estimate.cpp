@@ -1,25 +1,45 @@
 #include "lowering/Plan/Estimate.h"
+#include "lowering/Loops/Rotation.h"
 #include "lowering/Prepare/FieldAliases.h"
 #include "lowering/Prepare/Statement.h"
 
 using namespace mlir;
 using namespace wafer;
-using csl_stencil::Function;
-using Step = Schedule::Step;
+using Addresses = PlannedSweep::Addresses;
 
-static constexpr double assumedTrips = 100;
-
-// A first guess at the code, in bytes. The pipeline measures what comes out,
-// and plans again with a reserve if that does not fit.
-static constexpr int64_t baseCode = 800, codePerStep = 80, codePerScalarOp = 16,
-                         codePerShift = 200, codePerReduction = 300;
+static constexpr uint64_t assumedTrips = 100;
+static constexpr int64_t baseCode = 800, codePerReduction = 300;
 
 static double runsOf(Operation *op) {
   double runs = 1;
-  while ((op = op->getParentOp()))
-    if (isa<LoopLikeOpInterface>(op))
-      runs *= assumedTrips;
+  while (auto loop = op->getParentOfType<LoopLikeOpInterface>()) {
+    std::optional<APInt> trips = loop.getStaticTripCount();
+    runs *= double(trips ? std::max<uint64_t>(trips->getZExtValue(), 1)
+                         : assumedTrips);
+    op = loop;
+  }
   return runs;
+}
+
+static Addresses addressOf(Value field) {
+  if (isFixedArray(field))
+    return Addresses::Known;
+  auto variable = dyn_cast<BlockArgument>(field);
+  auto loop = dyn_cast<scf::ForOp>(field.getParentBlock()->getParentOp());
+  std::optional<Rotation> rotation =
+      variable && loop ? Rotation::of(loop) : std::nullopt;
+  return rotation && rotation->successors.contains(variable.getArgNumber() - 1)
+             ? Addresses::KnownIfUnrolled
+             : Addresses::Unknown;
+}
+
+static int64_t unrolledCopiesOf(Operation *op) {
+  int64_t copies = 1;
+  while (auto loop = op->getParentOfType<scf::ForOp>()) {
+    copies *= Rotation::of(loop).value_or(Rotation()).period;
+    op = loop;
+  }
+  return copies;
 }
 
 static stencil::LoadOp loadIfConstant(stencil::ApplyOp apply, Value input) {
@@ -44,138 +64,72 @@ static bool isLiveDuring(stencil::AllocOp scratch, Operation *op) {
   });
 }
 
+void Estimator::addSweep(stencil::ApplyOp apply,
+                         ArrayRef<stencil::AllocOp> scratchFields) {
+  PlannedSweep sweep{apply, {}, Schedule::of(apply), {}, runsOf(apply)};
+  for (auto [index, input] : llvm::enumerate(apply.getInputs())) {
+    sweep.inputs.push_back(
+        {Footprint(apply, index), loadIfConstant(apply, input)});
+    sweep.addresses = std::max(sweep.addresses, addressOf(fieldOf(input)));
+    hasConstantInput |= bool(sweep.inputs.back().constant);
+    hasDistantReads |= sweep.inputs.back().footprint.hasDistantReads();
+  }
+  for (Value result : apply.getResults())
+    sweep.addresses =
+        std::max(sweep.addresses, addressOf(storeOf(result).getField()));
+  sweep.copies = unrolledCopiesOf(apply);
+  hasRotation |= sweep.copies > 1;
+  for (stencil::AllocOp scratch : scratchFields)
+    if (isLiveDuring(scratch, apply))
+      sweep.scratch.push_back(scratch.getType().getBox());
+  sweeps.push_back(std::move(sweep));
+}
+
 Estimator::Estimator(func::FuncOp kernel, const Target &target, int64_t reserve)
     : kernel(kernel), target(target), reserve(reserve) {
   auto scratchFields = collectOps<stencil::AllocOp>(kernel);
-  for (auto apply : collectOps<stencil::ApplyOp>(kernel)) {
-    Sweep sweep{apply, {}, Schedule::of(apply), {}, runsOf(apply)};
-    for (auto [index, input] : llvm::enumerate(apply.getInputs()))
-      sweep.inputs.push_back(
-          {Footprint(apply, index), loadIfConstant(apply, input)});
-    for (stencil::AllocOp scratch : scratchFields)
-      if (isLiveDuring(scratch, apply))
-        sweep.scratch.push_back(scratch.getType().getBox());
-    sweeps.push_back(std::move(sweep));
+  for (auto apply : collectOps<stencil::ApplyOp>(kernel))
+    addSweep(apply, scratchFields);
+  for (auto cell : collectOps<stencil::ExtractOp>(kernel))
+    if (!cell->hasAttr(deferredAttribute))
+      reductions.push_back(
+          {{}, runsOf(cell), 0, Target::cyclesPerComparisonOnTheWay});
+  for (auto reduce : collectOps<stencil::ReduceOp>(kernel)) {
+    Reduction reduction{stencil::boxOf(reduce.getTemp()), runsOf(reduce),
+                        Target::cyclesPerAccumulation,
+                        Target::cyclesPerComparisonOnTheWay};
+    if (!reduce.getType().isF32() ||
+        reduce.getKind() == stencil::Reduction::Min)
+      reduction.cyclesPerCell = 5 * Target::cyclesPerScalarOp;
+    else if (reduce.getKind() == stencil::Reduction::Sum)
+      reduction.cyclesOnTheWay = Target::cyclesPerSumOnTheWay;
+    else if (!reduce.getNoNans())
+      reduction.cyclesPerCell *= 2;
+    reductions.push_back(reduction);
   }
-  kernel.walk([&](Operation *op) {
-    if (isa<stencil::ReduceOp, stencil::ExtractOp>(op)) {
-      reductionRuns += runsOf(op);
-      ++reductions;
-    }
-  });
 }
 
-/// What an exchange needs beyond the field's own storage.
-static Shape bufferOf(const Halo &halo, Shape block, int64_t height) {
-  return halo.layout == csl_stencil::Layout::Ghost
-             ? Shape{}
-             : halo.bufferFor(block, height);
+double Estimator::cyclesOf(const Reduction &reduction, const Grid &grid) const {
+  double cycles = double(grid.width() + grid.height() - 2) *
+                  (target.cyclesPerMessage + reduction.cyclesOnTheWay +
+                   target.cyclesPerHop);
+  if (stencil::BoxRef box = reduction.box; !box.empty())
+    cycles += reduction.cyclesPerCell *
+              double(grid.axes[0].largestShare(box[0]) *
+                     grid.axes[1].largestShare(box[1]) * box[2].size());
+  return reduction.runs * cycles;
 }
 
-namespace {
-
-/// A quantity that is paid once a chunk, and again for each cell of z in it.
-template <typename T>
-struct PerChunk {
-  T fixed = 0, perCell = 0;
-};
-
-/// One sweep on one grid.
-struct SweepCost {
-  PerChunk<int64_t> bufferCells;
-  PerChunk<double> cycles;
-  int64_t scratchCells = 0, keptCells = 0, code = 0;
-
-  void addExchange(const Halo &halo, Shape block, int64_t height,
-                   int64_t margin, const Target &target) {
-    double words = 0;
-    if (std::optional<Halo::Move> own = halo.ownPart(block))
-      addInstruction(own->size[0] * own->size[1], own->size[0],
-                     target.cyclesPerMove);
-    for (const Halo::Phase &phase : halo.phases(block))
-      for (const Halo::Shift &shift : phase.shifts) {
-        code += codePerShift;
-        cycles.fixed +=
-            phase.repeats * (Halo::goesInTurns(shift, height)
-                                 ? 2 * shift.size() * Target::cyclesPerTurn
-                                 : Target::cyclesPerShift);
-        for (const Halo::Transfer &transfer : shift)
-          words +=
-              phase.repeats * transfer.move.size[0] * transfer.move.size[1];
-      }
-    cycles.perCell += words * Target::cyclesPerShiftedWord;
-    cycles.fixed += margin * words * Target::cyclesPerShiftedWord;
-    int64_t columns = cellsIn(bufferOf(halo, block, 1));
-    bufferCells.perCell += columns;
-    bufferCells.fixed += columns * margin;
+double Estimator::leastCyclesOn(const Grid &grid) const {
+  double cycles = 0;
+  for (const PlannedSweep &sweep : sweeps) {
+    stencil::BoxRef box = stencil::ApplyOp(sweep.op).getBox();
+    cycles += sweep.runs * target.cyclesPerMove *
+              double(sweep.schedule.steps.size()) *
+              double(grid.axes[0].largestShare(box[0]) *
+                     grid.axes[1].largestShare(box[1]) * box[2].size());
   }
-
-  void addInstruction(int64_t columns, int64_t rows, double cyclesPerCell) {
-    cycles.fixed += Target::cyclesPerVectorStart + rows * Target::cyclesPerRow;
-    cycles.perCell += columns * cyclesPerCell;
-  }
-};
-
-} // namespace
-
-static double cyclesPerCell(const Step &step, const Target &target) {
-  if (step.kind == Step::Kind::Scalar)
-    return Target::cyclesPerScalarOp *
-           (2 + step.scalarOps + step.inputs.size());
-  // A link's first step also pays for its send.
-  if (step.kind == Step::Kind::Arrive)
-    return Target::cyclesPerShiftedWord / (step.distance == 1 ? 1 : 2);
-  if (step.function == Function::Mul || step.function == Function::MulAdd)
-    return Target::cyclesPerMultiply;
-  return step.inputs.size() == 2 ? target.cyclesPerAdd : target.cyclesPerMove;
-}
-
-static SweepCost costOf(const Estimator::Sweep &sweep, const Grid &grid,
-                        bool hoists, const Target &target) {
-  SweepCost cost;
-  stencil::BoxRef box = stencil::ApplyOp(sweep.op).getBox();
-  int64_t height = box[2].size();
-  SmallVector<Schedule::Exchange> exchanges;
-  for (const Estimator::Input &input : sweep.inputs) {
-    exchanges.emplace_back();
-    Footprint::Exchange needed = input.footprint.exchangeOn(grid);
-    Shape block = grid.blockOf(input.footprint.inputBox());
-    int64_t margin = needed.highest - needed.lowest;
-    for (Planar hops : needed.relays) {
-      cost.scratchCells += cellsIn(grid.storageOf(input.footprint.inputBox()));
-      cost.addExchange(input.footprint.relayOver(grid, hops), block, height, 0,
-                       target);
-    }
-    if (needed.halo.isEmpty())
-      continue;
-    bool isArriving = needed.halo.layout == csl_stencil::Layout::Arrival;
-    if (isArriving && !(hoists && input.constant)) {
-      exchanges.back().arrivals = needed.halo.arrivalsOn(grid);
-      continue;
-    }
-    if (isArriving)
-      needed.halo.layout = csl_stencil::Layout::Star;
-    if (hoists && input.constant)
-      cost.keptCells += cellsIn(bufferOf(needed.halo, block, height + margin));
-    else
-      cost.addExchange(needed.halo, block, height, margin, target);
-  }
-
-  int64_t rows = grid.axes[0].localHull(box[0]).size();
-  int64_t columns = rows * grid.axes[1].localHull(box[1]).size();
-  std::optional<Schedule> onArrival;
-  if (grid.hasRadii())
-    onArrival = Schedule::of(sweep.op, exchanges);
-  const Schedule &schedule = onArrival ? *onArrival : sweep.schedule;
-  for (const Step &step : schedule.steps) {
-    cost.addInstruction(columns, height == 1 ? rows : columns,
-                        cyclesPerCell(step, target));
-    cost.code += codePerStep + codePerScalarOp * step.scalarOps;
-  }
-  cost.bufferCells.perCell += schedule.temporaries * columns;
-  for (stencil::BoxRef scratch : sweep.scratch)
-    cost.scratchCells += cellsIn(grid.storageOf(scratch));
-  return cost;
+  return cycles;
 }
 
 static void addArguments(MemoryTable &memory, func::FuncOp kernel,
@@ -193,10 +147,16 @@ static void addArguments(MemoryTable &memory, func::FuncOp kernel,
   }
 }
 
+bool Estimator::mayFit(const Grid &grid) const {
+  MemoryTable memory;
+  addArguments(memory, kernel, grid);
+  return memory.bytes() + Target::systemBytes <= Target::bytesPerPe;
+}
+
 std::array<int64_t, 4> Estimator::widestReach(const Grid &grid) const {
   std::array<int64_t, 4> widest = {};
-  for (const Sweep &sweep : sweeps)
-    for (const Input &input : sweep.inputs) {
+  for (const PlannedSweep &sweep : sweeps)
+    for (const PlannedSweep::Input &input : sweep.inputs) {
       Halo halo = input.footprint.exchangeOn(grid).halo;
       for (auto [width, reach] : llvm::zip(widest, halo.reach))
         width = std::max(width, reach);
@@ -213,10 +173,10 @@ std::optional<Grid> Estimator::withRadii(Grid grid) const {
   if (grid.axes[0].block != 1 || grid.axes[1].block != 1 || grid.fold)
     return std::nullopt;
   grid.radii = widestReach(grid);
-  bool isAllOnArrival = reductions == 0 && *llvm::max_element(grid.radii) <=
-                                               Target::longestMulticast;
-  for (const Sweep &sweep : sweeps)
-    for (const Input &input : sweep.inputs) {
+  bool isAllOnArrival =
+      *llvm::max_element(grid.radii) <= Target::longestMulticast;
+  for (const PlannedSweep &sweep : sweeps)
+    for (const PlannedSweep::Input &input : sweep.inputs) {
       Footprint::Exchange needed = input.footprint.exchangeOn(grid);
       isAllOnArrival &= needed.relays.empty() &&
                         (needed.halo.isEmpty() ||
@@ -228,15 +188,17 @@ std::optional<Grid> Estimator::withRadii(Grid grid) const {
   return grid;
 }
 
-Plan Estimator::planOn(const Grid &grid, bool hoists) const {
+Plan Estimator::planOn(const Grid &grid, Tactics tactics) const {
   // Keeping a halo takes shifts, which a link of greater radius cannot carry.
-  hoists &= *llvm::max_element(grid.radii) <= 1;
-  Plan plan{grid, hoists};
+  tactics.hoists &= *llvm::max_element(grid.radii) <= 1;
+  Plan plan{grid, tactics};
   SmallVector<SweepCost> costs;
-  int64_t code = baseCode + reserve + reductions * codePerReduction, kept = 0;
-  for (const Sweep &sweep : sweeps) {
-    costs.push_back(costOf(sweep, grid, hoists, target));
-    code += costs.back().code;
+  int64_t code = baseCode + reserve +
+                 int64_t(reductions.size()) * codePerReduction,
+          kept = 0;
+  for (const PlannedSweep &sweep : sweeps) {
+    costs.push_back(SweepCost::of(sweep, grid, tactics, target));
+    code += costs.back().codeBytes;
     kept += costs.back().keptCells;
   }
   addArguments(plan.memory, kernel, grid);
@@ -257,15 +219,22 @@ Plan Estimator::planOn(const Grid &grid, bool hoists) const {
     // The fewest chunks, made as even as they can be.
     int64_t count = llvm::divideCeilSigned(height, longest);
     int64_t chunk = llvm::divideCeilSigned(height, count);
-    plan.chunks.push_back(chunk);
-    plan.cycles +=
-        sweep.runs * (count * cost.cycles.fixed + height * cost.cycles.perCell);
+    // Whole periods keep every chunk of a field in the same memory banks.
+    if (auto whole = int64_t(llvm::alignTo(chunk, Target::bankPeriod));
+        count > 1 && whole <= longest)
+      chunk = whole;
+    auto inAll = [&](SweepCost::PerChunk<double> part) {
+      return double(count) * part.fixed + double(height) * part.perCell;
+    };
+    plan.sweeps.push_back(
+        {chunk, {inAll(cost.arithmetic), inAll(cost.messages)}});
+    plan.cycles += sweep.runs * plan.sweeps.back().cycles.total();
     workingCells =
         std::max(workingCells, fixed + chunk * cost.bufferCells.perCell);
   }
   plan.memory.add("receive buffers and temporaries",
                   workingCells * Target::bytesPerCell);
-  plan.cycles += reductionRuns * Target::cyclesPerReductionHop *
-                 (grid.axes[0].pes + grid.axes[1].pes - 2);
+  for (const Reduction &reduction : reductions)
+    plan.cycles += cyclesOf(reduction, grid);
   return plan;
 }

@@ -3,20 +3,28 @@
 #ifndef WAFER_LOWERING_PLAN_ESTIMATE_H
 #define WAFER_LOWERING_PLAN_ESTIMATE_H
 
-#include "dialects/Target/Target.h"
-#include "lowering/Exchange/Footprint.h"
 #include "lowering/Plan/MemoryTable.h"
-#include "lowering/Plan/Schedule.h"
+#include "lowering/Plan/SweepCost.h"
 
 namespace wafer {
 
+struct Cycles {
+  double arithmetic = 0, messages = 0;
+
+  double total() const { return arithmetic + messages; }
+};
+
 struct Plan {
   Grid grid;
-  /// Whether constant fields are exchanged once, outside their loops.
-  bool hoists = false;
-  /// For each sweep, in program order.
-  llvm::SmallVector<int64_t> chunks;
-  /// For ranking plans: each loop is taken to run the same number of times.
+  Tactics tactics;
+  struct Sweep {
+    int64_t chunk;
+    /// For one run of it.
+    Cycles cycles;
+  };
+  /// In program order.
+  llvm::SmallVector<Sweep> sweeps;
+  /// A loop whose count is unknown is taken to run 100 times.
   double cycles = 0;
   /// With the shortest chunks, if the plan does not fit.
   MemoryTable memory;
@@ -35,41 +43,36 @@ public:
   std::optional<Grid> withRadii(Grid grid) const;
 
   /// The longest chunks that fit on `grid`.
-  Plan planOn(const Grid &grid, bool hoists) const;
+  Plan planOn(const Grid &grid, Tactics tactics) const;
 
-  struct Input {
-    Footprint footprint;
-    /// Its load, if the loop around the sweep never writes the field.
-    stencil::LoadOp constant;
-  };
-  struct Sweep {
-    stencil::ApplyOp op;
-    llvm::SmallVector<Input> inputs;
-    Schedule schedule;
-    /// The boxes of the scratch fields that are live while it runs.
-    llvm::SmallVector<stencil::BoxRef> scratch;
-    double runs;
-  };
-  llvm::ArrayRef<Sweep> getSweeps() const { return sweeps; }
+  /// No plan with these blocks takes fewer cycles.
+  double leastCyclesOn(const Grid &grid) const;
 
-  bool hasConstantInput() const {
-    return llvm::any_of(sweeps, [](const Sweep &sweep) {
-      return llvm::any_of(sweep.inputs, [](const Input &input) {
-        return bool(input.constant);
-      });
-    });
-  }
+  /// Whether a PE has room for its blocks of the arguments, at least.
+  bool mayFit(const Grid &grid) const;
+
+  llvm::ArrayRef<PlannedSweep> getSweeps() const { return sweeps; }
+
+  /// Which choices could make a difference.
+  bool hasConstantInput = false, hasRotation = false, hasDistantReads = false;
 
 private:
+  struct Reduction {
+    /// The cells that it combines. A single cell has none.
+    stencil::BoxRef box;
+    double runs, cyclesPerCell, cyclesOnTheWay;
+  };
+
+  void addSweep(stencil::ApplyOp apply,
+                llvm::ArrayRef<stencil::AllocOp> scratchFields);
   std::array<int64_t, 4> widestReach(const Grid &grid) const;
+  double cyclesOf(const Reduction &reduction, const Grid &grid) const;
 
   mlir::func::FuncOp kernel;
   Target target;
   int64_t reserve;
-  llvm::SmallVector<Sweep, 0> sweeps;
-  /// How often all PEs combine a value, and in how many places.
-  double reductionRuns = 0;
-  int64_t reductions = 0;
+  llvm::SmallVector<PlannedSweep, 0> sweeps;
+  llvm::SmallVector<Reduction> reductions;
 };
 
 } // namespace wafer

@@ -12,6 +12,11 @@ namespace wafer {
 inline constexpr llvm::StringLiteral pinnedAttribute = "csl_stencil.pinned";
 /// On a `stencil.apply`: it only copies from whole blocks away.
 inline constexpr llvm::StringLiteral relayAttribute = "csl_stencil.relay";
+/// On a kernel: its rotating loops are to be unrolled.
+inline constexpr llvm::StringLiteral unrollAttribute = "csl_stencil.unroll";
+/// On a table, and on the `stencil.extract`s that fill it: each PE records only
+/// its own cells, and the copies are merged at the kernel's end.
+inline constexpr llvm::StringLiteral deferredAttribute = "csl_stencil.deferred";
 
 using Shape = std::array<int64_t, 3>;
 
@@ -40,6 +45,14 @@ struct Grid {
         return {0, block};
       return cells.shifted(-origin - peOf(cells.lower) * block);
     }
+    /// The most of `cells` that any one PE holds.
+    int64_t largestShare(stencil::Interval cells) const {
+      if (cells.isUniform() || isOnOnePe(cells))
+        return localHull(cells).size();
+      int64_t second = origin + (peOf(cells.lower) + 1) * block;
+      return std::min(block,
+                      std::max(second - cells.lower, cells.upper - second));
+    }
     /// Whether each PE that holds some of `cells` holds all of `localHull`.
     bool isEven(stencil::Interval cells) const {
       return cells.isUniform() || isOnOnePe(cells) ||
@@ -56,6 +69,9 @@ struct Grid {
 
   /// For exchanges on arrival: how many PEs one send reaches from those sides.
   std::array<int64_t, 4> radii = {};
+
+  /// Whether relays may go around, from one edge to the opposite one.
+  bool wraps = false;
 
   bool hasRadii() const { return radii != std::array<int64_t, 4>{}; }
   bool hasGhosts() const { return ghost != std::array<int64_t, 4>{}; }
@@ -96,6 +112,7 @@ struct Grid {
         grid.fold = attr.getFold();
         llvm::copy(attr.getGhost(), grid.ghost.begin());
         llvm::copy(attr.getRadii(), grid.radii.begin());
+        grid.wraps = attr.getWraps();
         return grid;
       }
     return std::nullopt;
@@ -115,7 +132,8 @@ struct Grid {
                         kernel->getContext(), {x.origin, y.origin},
                         {x.block, y.block}, {x.pes, y.pes}, fold,
                         llvm::ArrayRef(ghost).take_front(hasGhosts() ? 4 : 0),
-                        llvm::ArrayRef(radii).take_front(hasRadii() ? 4 : 0)));
+                        llvm::ArrayRef(radii).take_front(hasRadii() ? 4 : 0),
+                        wraps));
   }
 };
 

@@ -1,5 +1,6 @@
 // Searches the ways to deal a kernel's cells to PEs.
 
+#include "lowering/Options.h"
 #include "lowering/Passes.h"
 #include "lowering/Plan/Estimate.h"
 #include "lowering/Prepare/Statement.h"
@@ -14,8 +15,8 @@ using namespace wafer;
 using stencil::Interval;
 
 static constexpr int64_t defaultFabricSide = 64;
-/// A plan on more PEs, or with ghost cells, must be this much faster to be taken.
-static constexpr double worthwhileGain = 1.02;
+/// How much faster a plan must be to be worth more PEs, or more memory.
+static constexpr double worthwhileGain = 1.02, worthwhileTactic = 1.01;
 
 /// The cells that some field has, along x and y.
 static std::array<Interval, 2> findDomain(func::FuncOp kernel) {
@@ -31,10 +32,10 @@ static std::array<Interval, 2> findDomain(func::FuncOp kernel) {
 }
 
 /// Of plans that do not fit, the smaller is better.
-static void keepBetter(std::optional<Plan> &best, Plan plan) {
+static void keepBetter(std::optional<Plan> &best, Plan plan, double leastGain) {
   if (!best ||
       (best->memory.fits()
-           ? plan.memory.fits() && plan.cycles * worthwhileGain < best->cycles
+           ? plan.memory.fits() && plan.cycles * leastGain < best->cycles
            : plan.memory.bytes() < best->memory.bytes()))
     best = std::move(plan);
 }
@@ -106,10 +107,13 @@ struct PlanPass : wafer::impl::PlanPassBase<PlanPass> {
   using PlanPassBase::PlanPassBase;
 
   SmallVector<int64_t> mostPes, givenBlock;
+  LoweringOptions allowed;
 
   void runOnOperation() override {
     mostPes.assign(fabric.begin(), fabric.end());
     givenBlock.assign(block.begin(), block.end());
+    allowed.exchange = exchange;
+    allowed.disabled.assign(disable.begin(), disable.end());
     std::optional<Target> target = Target::named(arch);
     auto isPair = [](ArrayRef<int64_t> sizes) {
       return sizes.empty() ||
@@ -134,26 +138,62 @@ struct PlanPass : wafer::impl::PlanPassBase<PlanPass> {
     }
   }
 
-  /// The best way to exchange on `grid`.
-  Plan planOn(const Estimator &estimator, const Grid &grid) const {
+  /// The ways to exchange with the blocks of `grid`.
+  SmallVector<Grid> variantsOf(const Estimator &estimator,
+                               const Grid &grid) const {
     auto isAllowed = [&](StringRef way) {
-      return exchange.getValue() == "auto" || exchange.getValue() == way;
+      return allowed.exchange == "auto" || allowed.exchange == way;
     };
     std::optional<Grid> onArrival = estimator.withRadii(grid);
-    SmallVector<Grid, 3> variants;
+    SmallVector<Grid> variants;
     // Blocks of several columns cannot take cells on arrival, and are buffered.
     if (isAllowed("buffered") || (isAllowed("arrival") && !onArrival))
       variants.push_back(grid);
-    if (isAllowed("ghost"))
-      variants.push_back(estimator.withGhosts(grid));
+    if (isAllowed("ghost")) {
+      Grid padded = estimator.withGhosts(grid);
+      variants.push_back(padded);
+      // A few spare cells move each row to other memory banks.
+      if (allowed.isEnabled("pad-banks") && padded.ghost[2] + padded.ghost[3])
+        for (int64_t spare = 1; spare < Target::bankPeriod; ++spare) {
+          ++padded.ghost[3];
+          variants.push_back(padded);
+        }
+    }
     if (isAllowed("arrival") && onArrival)
       variants.push_back(*onArrival);
+    if (estimator.hasDistantReads && allowed.isEnabled("wrap") &&
+        allowed.isEnabled("turns"))
+      for (Grid ring : llvm::to_vector(variants)) {
+        ring.wraps = *llvm::max_element(ring.radii) <= 1;
+        variants.push_back(ring);
+      }
+    return variants;
+  }
+
+  /// The plainest come first.
+  SmallVector<Tactics> tacticsFor(const Estimator &estimator) const {
+    SmallVector<Tactics> choices = {{allowed.isEnabled("hoist-exchange"), false,
+                                     allowed.isEnabled("turns"),
+                                     allowed.isEnabled("pad-banks")}};
+    auto addOpposite = [&](bool Tactics::*choice) {
+      for (Tactics tactics : llvm::to_vector(choices)) {
+        tactics.*choice = !(tactics.*choice);
+        choices.push_back(tactics);
+      }
+    };
+    if (choices.front().hoists && estimator.hasConstantInput)
+      addOpposite(&Tactics::hoists);
+    if (allowed.isEnabled("unroll") && estimator.hasRotation)
+      addOpposite(&Tactics::unrolls);
+    return choices;
+  }
+
+  Plan planOn(const Estimator &estimator, const Grid &grid) const {
     std::optional<Plan> best;
-    for (const Grid &variant : variants) {
-      keepBetter(best, estimator.planOn(variant, hoist));
-      if (hoist && estimator.hasConstantInput())
-        keepBetter(best, estimator.planOn(variant, false));
-    }
+    SmallVector<Grid> variants = variantsOf(estimator, grid);
+    for (Tactics tactics : tacticsFor(estimator))
+      for (const Grid &variant : variants)
+        keepBetter(best, estimator.planOn(variant, tactics), worthwhileTactic);
     return *best;
   }
 
@@ -161,13 +201,25 @@ struct PlanPass : wafer::impl::PlanPassBase<PlanPass> {
   std::optional<Plan> search(const Estimator &estimator,
                              const Candidates &candidates,
                              bool fewestPes) const {
+    SmallVector<Grid> grids = candidates.all();
+    if (grids.empty())
+      return std::nullopt;
+    // The smallest blocks are seldom far from the best, which spares pricing
+    // most of the others.
+    Plan finest = planOn(estimator, grids.back());
     std::optional<Plan> best;
-    for (const Grid &grid : candidates.all()) {
-      keepBetter(best, planOn(estimator, grid));
+    for (const Grid &grid : grids) {
+      bool isHopeless =
+          fewestPes || !finest.memory.fits()
+              ? !estimator.mayFit(grid) && &grid != &grids.back()
+              : estimator.leastCyclesOn(grid) > finest.cycles * worthwhileGain;
+      if (isHopeless)
+        continue;
+      keepBetter(best, planOn(estimator, grid), worthwhileGain);
       if (fewestPes && best->memory.fits())
         break;
     }
-    return best;
+    return best ? best : finest;
   }
 
   FailureOr<Plan> choose(func::FuncOp kernel, const Estimator &estimator,
@@ -213,11 +265,13 @@ struct PlanPass : wafer::impl::PlanPassBase<PlanPass> {
                      const Plan &plan) {
     Builder builder(kernel);
     plan.grid.attachTo(kernel);
-    for (auto [sweep, chunk] : llvm::zip(estimator.getSweeps(), plan.chunks)) {
+    if (plan.tactics.unrolls)
+      kernel->setAttr(unrollAttribute, builder.getUnitAttr());
+    for (auto [sweep, part] : llvm::zip(estimator.getSweeps(), plan.sweeps)) {
       sweep.op->setAttr(csl_stencil::chunkAttribute,
-                        builder.getI64IntegerAttr(chunk));
-      for (const Estimator::Input &input : sweep.inputs)
-        if (input.constant && !plan.hoists)
+                        builder.getI64IntegerAttr(part.chunk));
+      for (const PlannedSweep::Input &input : sweep.inputs)
+        if (input.constant && !plan.tactics.hoists)
           input.constant->setAttr(pinnedAttribute, builder.getUnitAttr());
     }
   }
@@ -230,24 +284,26 @@ struct PlanPass : wafer::impl::PlanPassBase<PlanPass> {
         << grid.height() << " PEs" << (grid.fold ? ", as one folded line" : "")
         << ", in blocks of " << grid.axes[0].block << " x "
         << grid.axes[1].block << (grid.hasGhosts() ? " with ghost cells" : "")
-        << (grid.hasRadii() ? " exchanged on arrival" : "") << " and about "
+        << (grid.hasRadii() ? " exchanged on arrival" : "")
+        << (grid.wraps ? " around the edges" : "") << " and about "
         << plan.memory.bytes() << " bytes each: "
         << (givenBlock.empty()
                 ? "the fewest estimated cycles of the plans that fit"
-                : "the block was given");
-    for (auto [sweep, chunk] : llvm::zip(estimator.getSweeps(), plan.chunks))
-      describe(sweep, chunk, plan);
+                : "the block was given")
+        << (plan.tactics.unrolls ? "; its swaps are unrolled" : "");
+    for (auto [sweep, part] : llvm::zip(estimator.getSweeps(), plan.sweeps))
+      describe(sweep, part, plan);
   }
 
-  static void describe(const Estimator::Sweep &sweep, int64_t chunk,
+  static void describe(const PlannedSweep &sweep, Plan::Sweep part,
                        const Plan &plan) {
     stencil::ApplyOp apply = sweep.op;
     int64_t exchanged = 0, kept = 0, relays = 0;
-    for (const Estimator::Input &input : sweep.inputs) {
+    for (const PlannedSweep::Input &input : sweep.inputs) {
       Footprint::Exchange needed = input.footprint.exchangeOn(plan.grid);
       relays += needed.relays.size();
       if (!needed.halo.isEmpty())
-        ++(input.constant && plan.hoists ? kept : exchanged);
+        ++(input.constant && plan.tactics.hoists ? kept : exchanged);
     }
     int64_t loops = llvm::count_if(sweep.schedule.steps, [](const auto &step) {
       return step.kind == Schedule::Step::Kind::Scalar;
@@ -260,8 +316,12 @@ struct PlanPass : wafer::impl::PlanPassBase<PlanPass> {
       remark << ", halos exchanged once as their fields are constant: " << kept;
     if (relays)
       remark << ", distant blocks relayed: " << relays;
-    if (chunk < apply.getBox()[2].size())
-      remark << "; in chunks of " << chunk << " cells, as longer do not fit";
+    if (part.chunk < apply.getBox()[2].size())
+      remark << "; in chunks of " << part.chunk
+             << " cells, as longer do not fit";
+    remark << "; about " << int64_t(part.cycles.arithmetic)
+           << " cycles of arithmetic and " << int64_t(part.cycles.messages)
+           << " of messages";
   }
 };
 

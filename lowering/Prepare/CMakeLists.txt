@@ -1,2 +1,3 @@
-wafer_lowering_sources(FieldAliases.cpp LocaliseCells.cpp Normalise.cpp Orient.cpp
+wafer_lowering_sources(DeferReceivers.cpp FieldAliases.cpp
+  LocaliseCells.cpp Normalise.cpp Orient.cpp
   Serialise.cpp Statement.cpp)

@@ -1,4 +1,5 @@
 #include "lowering/Prepare/FieldAliases.h"
+#include "dialects/Csl/Csl.h"
 #include "lowering/Support.h"
 #include "mlir/IR/Dominance.h"
 
@@ -11,7 +12,8 @@ static Operation *ownerOf(Value value) {
 }
 
 static bool isOwnStorage(Value value) {
-  return isa<stencil::AllocOp, FunctionOpInterface>(ownerOf(value));
+  return isa<stencil::AllocOp, csl::AddressOp, FunctionOpInterface>(
+      ownerOf(value));
 }
 
 /// What a value becomes along each way into its op, in an order that is the
@@ -52,40 +54,50 @@ static bool chooseTogether(Value first, Value second) {
          first.getParentBlock() == second.getParentBlock();
 }
 
-bool wafer::mayAlias(Value first, Value second) {
+bool wafer::forEachOrigin(Value first, Value second,
+                          function_ref<void(Value, Value)> visit) {
   // Follows both values back through time. A pair met before is no news.
   llvm::SetVector<std::pair<Value, Value>> pairs;
   pairs.insert({first, second});
   DominanceInfo dominance;
   for (size_t next = 0; next < pairs.size(); ++next) {
-    auto [later, earlier] = pairs[next];
-    if (later == earlier)
-      return true;
-    if (later.getType() != earlier.getType() ||
-        (isOwnStorage(later) && isOwnStorage(earlier)))
-      continue;
-    if (chooseTogether(later, earlier)) {
-      if (incomingValues(later).empty())
-        return true;
-      for (auto [one, other] :
-           llvm::zip(incomingValues(later), incomingValues(earlier)))
-        pairs.insert({one, other});
+    auto [one, other] = pairs[next];
+    if (isOwnStorage(one) && isOwnStorage(other)) {
+      visit(one, other);
       continue;
     }
-    // `earlier` must keep its value while the op of `later` runs.
+    if (chooseTogether(one, other)) {
+      if (incomingValues(one).empty())
+        return false;
+      for (auto [a, b] : llvm::zip(incomingValues(one), incomingValues(other)))
+        pairs.insert({a, b});
+      continue;
+    }
+    // One value must stay as it is while the op of the other runs.
     auto outlasts = [&](Value steady, Value changing) {
-      return !isOwnStorage(changing) &&
+      return !isOwnStorage(changing) && !incomingValues(changing).empty() &&
              (isOwnStorage(steady) ||
               dominance.properlyDominates(steady, ownerOf(changing)));
     };
-    if (!outlasts(earlier, later))
-      std::swap(later, earlier);
-    if (!outlasts(earlier, later) || incomingValues(later).empty())
-      return true;
-    for (Value incoming : incomingValues(later))
-      pairs.insert({incoming, earlier});
+    if (outlasts(other, one))
+      for (Value incoming : incomingValues(one))
+        pairs.insert({incoming, other});
+    else if (outlasts(one, other))
+      for (Value incoming : incomingValues(other))
+        pairs.insert({one, incoming});
+    else
+      return false;
   }
-  return false;
+  return true;
+}
+
+bool wafer::mayAlias(Value first, Value second) {
+  if (first == second || first.getType() != second.getType())
+    return first == second;
+  bool meet = false;
+  return !forEachOrigin(first, second, [&](Value one, Value other) {
+    meet |= one == other;
+  }) || meet;
 }
 
 template <typename Effect>

@@ -7,6 +7,11 @@
 
 namespace wafer {
 
+/// Visits each pair of arguments, allocations or globals that two arrays which
+/// are live together can be. Returns false if there may be more.
+bool forEachOrigin(mlir::Value first, mlir::Value second,
+                   llvm::function_ref<void(mlir::Value, mlir::Value)> visit);
+
 /// Whether two fields that are live together may be one. A kernel's arguments
 /// and allocations are all distinct, and a loop that permutes distinct fields
 /// keeps them so.

@@ -211,6 +211,43 @@ private:
     return true;
   }
 
+  /// Whether the number has so few bits that products with small integers are
+  /// exact.
+  static bool isShort(float number) {
+    constexpr uint32_t lowBits = 0xfff;
+    return (llvm::bit_cast<uint32_t>(number) & lowBits) == 0;
+  }
+
+  /// For `scale * sum`, where every term has a weight: moves one of those into
+  /// the scale, so that its term needs no product, and gives the new scale.
+  /// Weights that are exact stay so.
+  static float takeOutWeight(Sum &sum, float scale) {
+    if (sum.constant || sum.terms.size() < 2 ||
+        llvm::any_of(sum.terms, [](Term t) { return t.factor || isUnit(t); }))
+      return scale;
+    bool mustBeExact = isShort(scale) && llvm::all_of(sum.terms, [](Term term) {
+                         return isShort(term.scale);
+                       });
+    auto serves = [&](float weight) {
+      return std::isnormal(scale * weight) &&
+             llvm::all_of(sum.terms, [&](Term term) {
+               float ratio = term.scale / weight;
+               return std::isnormal(ratio) &&
+                      (!mustBeExact || double(ratio) * weight == term.scale);
+             });
+    };
+    // The greatest weight leaves no term larger than its cell.
+    float best = 0;
+    for (Term term : sum.terms)
+      if (std::abs(term.scale) > std::abs(best) && serves(term.scale))
+        best = term.scale;
+    if (best == 0)
+      return scale;
+    for (Term &term : sum.terms)
+      term.scale /= best;
+    return scale * best;
+  }
+
   /// `total` plus the terms, whose weights differ at most in sign.
   Value emitGroup(Location loc, ArrayRef<Term> group, Value total) {
     bool allNegative =
@@ -218,9 +255,11 @@ private:
     Sum inner;
     for (Term term : group)
       add(inner, term.value, (term.scale < 0) == allNegative ? 1 : -1);
+    inner = multiplyOut(inner);
+    float scale = takeOutWeight(inner, std::abs(group.front().scale) *
+                                           (allNegative ? -1.0f : 1.0f));
     Value value = emit(loc, inner);
 
-    float scale = std::abs(group.front().scale) * (allNegative ? -1 : 1);
     Value weight = f32Constant(outside, loc, scale);
     if (Value factor = group.front().factor)
       weight = outside.createOrFold<arith::MulFOp>(loc, factor, weight);

@@ -98,9 +98,12 @@ public:
                  : Expression{"comptime " + name + "(" + list(operands) + ")",
                               true};
     }
-    if (isa<csl::ParamValueOp, csl::ReadOp, csl::AddressOp>(op))
+    if (auto address = dyn_cast<csl::AddressOp>(op))
+      return Expression{formatv(
+          false, address.getOffset() ? "@ptrcast({2}, &{0}[{1}])" : "&{0}",
+          address.getSymbol(), address.getOffset(), resultType)};
+    if (isa<csl::ParamValueOp, csl::ReadOp>(op))
       return Expression{
-          (isa<csl::AddressOp>(op) ? "&" : "") +
           op->getAttrOfType<FlatSymbolRefAttr>("symbol").getValue().str()};
     if (isa<csl::LoadOp>(op))
       return Expression{element()};
@@ -138,8 +141,7 @@ private:
 
   std::string typed(size_t index) const {
     // `&u` points to an array of one length, and another pointer may not.
-    if (index < operands.size() &&
-        op->getOperand(index).getDefiningOp<csl::AddressOp>())
+    if (index < operands.size() && operands[index].text.starts_with('&'))
       return formatv("@ptrcast({0}, {1})", typeOf(index), operands[index].text);
     if (index >= operands.size() || !operands[index].isLiteral)
       return operand(index);

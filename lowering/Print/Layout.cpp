@@ -33,9 +33,15 @@ static void printParameters(csl::LayoutOp layout, Sdk sdk,
          ".has_south = place.has_next(1, x, y),\n"
          "  .way_west = place.way_back(x, y), .way_east = place.way_on(x, y),\n"
          "  .radii = radii, .ranks = place.ranks(radii, x, y),\n"
-      << formatv("  .fold_width = {0}, .name_colors = {1}\n",
-                 layout.getFolded() ? layout.getWidth() : 0, sdk == Sdk::V1_4)
+      << formatv("  .fold_width = {0}, .wraps = {1}, .name_colors = {2}\n",
+                 layout.getFolded() ? layout.getWidth() : 0, layout.getWraps(),
+                 sdk == Sdk::V1_4)
       << '}';
+  if (programOf(layout).lookupSymbol("tree_params"))
+    out << ",\n.tree_params = .{\n"
+           "  .column = place.tree_rank(x), .row = place.tree_rank(y),\n"
+           "  .has_east = x + 1 < width, .has_south = y + 1 < height,\n"
+        << formatv("  .name_colors = {0}\n", sdk == Sdk::V1_4) << '}';
   for (auto window : layout.getBody()->getOps<csl::WindowOp>()) {
     auto before = [&](int64_t cell) -> std::string {
       return formatv("place.cells_before({0}, {1}, x, y, {2})", cell,
@@ -103,30 +109,31 @@ LogicalResult wafer::printLayout(csl::LayoutOp layout, Sdk sdk,
 }
 
 static const char *libraryText(StringRef file) {
-  static const llvm::StringMap<const char *> texts = {{
-                                                          "halo.csl",
+  // clang-format off
+  static const llvm::StringMap<const char *> texts = {
+    {"halo.csl",
 #include "runtime/csl/halo.csl.inc"
-                                                      },
-                                                      {
-                                                          "links.csl",
+    },
+    {"links.csl",
 #include "runtime/csl/links.csl.inc"
-                                                      },
-                                                      {
-                                                          "placement.csl",
+    },
+    {"placement.csl",
 #include "runtime/csl/placement.csl.inc"
-                                                      },
-                                                      {
-                                                          "reduce.csl",
+    },
+    {"reduce.csl",
 #include "runtime/csl/reduce.csl.inc"
-                                                      },
-                                                      {
-                                                          "stream.csl",
+    },
+    {"stream.csl",
 #include "runtime/csl/stream.csl.inc"
-                                                      },
-                                                      {
-                                                          "timer.csl",
+    },
+    {"timer.csl",
 #include "runtime/csl/timer.csl.inc"
-                                                      }};
+    },
+    {"tree.csl",
+#include "runtime/csl/tree.csl.inc"
+    },
+  };
+  // clang-format on
   return texts.lookup(file);
 }
 
@@ -144,5 +151,7 @@ wafer::printFiles(csl::LayoutOp layout, Sdk sdk) {
   for (auto import : program.getBody()->getOps<csl::ImportOp>())
     if (const char *text = libraryText(import.getPath()))
       files[import.getPath().str()] = text;
+  if (files.contains("reduce.csl"))
+    files["tree.csl"] = libraryText("tree.csl");
   return files;
 }

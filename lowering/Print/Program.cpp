@@ -1,5 +1,6 @@
 // A PE's module as a CSL file, with its declarations grouped by kind.
 
+#include "dialects/Target/Target.h"
 #include "lowering/Print/Expressions.h"
 #include "lowering/Print/Print.h"
 #include "lowering/Print/Statements.h"
@@ -98,11 +99,16 @@ private:
 
   void print(csl::VarOp global) {
     out << "var " << global.getSymName();
-    if (std::optional<uint64_t> length = global.getLength())
-      out << " = @zeros([" << *length << ']' << spell(global.getType())
-          << ");\n";
-    else
-      out << ": " << spell(global.getType()) << ";\n";
+    std::string type = spell(global.getType());
+    if (std::optional<uint64_t> length = global.getLength()) {
+      type = "[" + std::to_string(*length) + "]" + type;
+      if (global.getLead())
+        out << ": " << type << " align("
+            << Target::bankPeriod * Target::bytesPerCell << ')';
+      out << " = @zeros(" << type << ");\n";
+    } else {
+      out << ": " << type << ";\n";
+    }
   }
 
   /// The host reaches an array through a pointer to it.

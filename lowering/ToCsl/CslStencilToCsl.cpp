@@ -173,7 +173,8 @@ private:
         TypeSwitch<Operation *, std::optional<LogicalResult>>(op)
             .Case<csl_stencil::VectorOp, csl_stencil::AccumulateOp,
                   csl_stencil::ShiftOp, csl_stencil::StreamOp,
-                  csl_stencil::AllReduceOp, csl_stencil::WindowOp,
+                  csl_stencil::AllReduceOp, csl_stencil::ClearCopiesOp,
+                  csl_stencil::GatherOp, csl_stencil::WindowOp,
                   csl_stencil::PositionOp, memref::GetGlobalOp, memref::LoadOp,
                   memref::StoreOp, memref::CopyOp, func::ReturnOp>(
                 [&](auto known) { return rewrite(known); })
@@ -222,8 +223,26 @@ private:
                        op.getSource(), op.getTarget());
   }
 
+  /// Runs `emit` inside an `if` on a library's constant, or on its function at
+  /// compile time.
+  void emitIf(Location loc, Library library, StringRef member,
+              ValueRange arguments, function_ref<void()> emit) {
+    Value holds =
+        csl::MemberValueOp::create(builder, loc, builder.getI1Type(),
+                                   program.use(library), member, arguments);
+    OpBuilder::InsertionGuard restore(builder);
+    builder.setInsertionPointToStart(
+        scf::IfOp::create(builder, loc, holds).thenBlock());
+    emit();
+  }
+
   LogicalResult rewrite(csl_stencil::ShiftOp op) {
+    struct Transfer {
+      csl_stencil::Link link;
+      Value source, destination, count;
+    };
     Location loc = op.getLoc();
+    SmallVector<Transfer> transfers;
     for (auto [link, source, destination] :
          llvm::zip(op.getLinks().getAsRange<csl_stencil::LinkAttr>(),
                    op.getSources(), op.getDestinations())) {
@@ -231,19 +250,27 @@ private:
       FailureOr<View> to = View::of(builder, destination);
       if (failed(from) || failed(to))
         return failure();
-      SmallVector<Value> arguments = {from->descriptor(builder, loc),
-                                      to->descriptor(builder, loc),
-                                      to->count(builder, loc)};
-      if (op.getInTurns()) {
-        arguments.insert(arguments.begin(), linkValue(loc, link.getValue()));
-        call(loc, Library::Stream, "shift", arguments);
-      } else {
-        call(loc, Library::Halo, "shift_" + stringifyLink(link.getValue()),
-             arguments);
-      }
+      transfers.push_back({link.getValue(), from->descriptor(builder, loc),
+                           to->descriptor(builder, loc),
+                           to->count(builder, loc)});
     }
-    if (!op.getInTurns())
+    if (!op.getInTurns()) {
+      for (auto [link, source, destination, count] : transfers)
+        call(loc, Library::Halo, "shift_" + stringifyLink(link),
+             {source, destination, count});
       csl::AwaitOp::create(builder, loc, program.dispatcher());
+      return success();
+    }
+
+    auto onEachLink = [&](StringRef verb, Value Transfer::*cells) {
+      for (const Transfer &transfer : transfers)
+        call(loc, Library::Stream, verb + (op.getAround() ? "_around" : ""),
+             {linkValue(loc, transfer.link), transfer.*cells, transfer.count});
+    };
+    auto give = [&] { onEachLink("give", &Transfer::source); };
+    emitIf(loc, Library::Stream, "gives_first", {}, give);
+    onEachLink("take", &Transfer::destination);
+    emitIf(loc, Library::Stream, "gives_last", {}, give);
     return success();
   }
 
@@ -270,27 +297,23 @@ private:
     }
     Value count = column->count(builder, loc);
     Value link = linkValue(loc, op.getLink());
+    auto receive = [&](size_t index) {
+      Function function =
+          cast<csl_stencil::FunctionAttr>(op.getFunctions()[index]).getValue();
+      Value total = descriptors.lookup(op.getOutputs()[op.getTargets()[index]]);
+      int64_t seed = op.getSeedOf()[index];
+      SmallVector<Value> arguments = {link, total};
+      if (function != Function::Move && function != Function::Neg)
+        arguments.push_back(seed < 0 ? total
+                                     : descriptors.lookup(op.getSeeds()[seed]));
+      arguments.push_back(count);
+      call(loc, Library::Stream, stringifyFunction(function), arguments);
+    };
     auto receiveAll = [&](StringRef when) {
-      for (size_t index = 0; index < op.getTargets().size(); ++index) {
-        Value isDue = csl::MemberValueOp::create(
-            builder, loc, builder.getI1Type(), program.use(Library::Links),
-            when, ValueRange{link, indexConstant(builder, loc, index + 1)});
-        OpBuilder::InsertionGuard restore(builder);
-        builder.setInsertionPointToStart(
-            scf::IfOp::create(builder, loc, isDue).thenBlock());
-        Function function =
-            cast<csl_stencil::FunctionAttr>(op.getFunctions()[index])
-                .getValue();
-        Value total =
-            descriptors.lookup(op.getOutputs()[op.getTargets()[index]]);
-        int64_t seed = op.getSeedOf()[index];
-        SmallVector<Value> arguments = {link, total};
-        if (function != Function::Move && function != Function::Neg)
-          arguments.push_back(
-              seed < 0 ? total : descriptors.lookup(op.getSeeds()[seed]));
-        arguments.push_back(count);
-        call(loc, Library::Stream, stringifyFunction(function), arguments);
-      }
+      for (size_t index = 0; index < op.getTargets().size(); ++index)
+        emitIf(loc, Library::Links, when,
+               {link, indexConstant(builder, loc, index + 1)},
+               [&] { receive(index); });
     };
     receiveAll("comes_before");
     call(loc, Library::Stream, "send",
@@ -305,6 +328,23 @@ private:
     op.replaceAllUsesWith(call(loc, Library::Reduce, op.getKind() + type,
                                op.getValue(), op.getType()));
     return success();
+  }
+
+  LogicalResult callOnTable(Location loc, StringRef member, Value table) {
+    FailureOr<View> view = View::of(builder, table);
+    if (failed(view))
+      return failure();
+    call(loc, Library::Reduce, member,
+         {view->pointer(builder), view->count(builder, loc)});
+    return success();
+  }
+
+  LogicalResult rewrite(csl_stencil::ClearCopiesOp op) {
+    return callOnTable(op.getLoc(), "clear_copies", op.getTable());
+  }
+
+  LogicalResult rewrite(csl_stencil::GatherOp op) {
+    return callOnTable(op.getLoc(), "gather", op.getTable());
   }
 
   LogicalResult rewrite(csl_stencil::WindowOp op) {

@@ -8,6 +8,7 @@ using namespace wafer;
 
 static constexpr StringLiteral memcpyParams = "memcpy_params",
                                linkParams = "link_params",
+                               treeParams = "tree_params",
                                dispatcherName = "resume";
 
 namespace {
@@ -37,9 +38,9 @@ Program::Program(Operation *kernel, const Grid &grid)
   module = csl::ModuleOp::create(
       builder, loc, earlier ? "pe_" + std::to_string(earlier) : "pe");
   module.getRegion().emplaceBlock();
-  layout =
-      csl::LayoutOp::create(builder, loc, module.getSymName(), grid.width(),
-                            grid.height(), grid.fold != 0, DenseI64ArrayAttr());
+  layout = csl::LayoutOp::create(builder, loc, module.getSymName(),
+                                 grid.width(), grid.height(), grid.fold != 0,
+                                 DenseI64ArrayAttr(), grid.wraps);
   // Cells from a side travel the opposite way.
   if (auto [west, east, north, south] = grid.radii; grid.hasRadii())
     layout.setRadii(ArrayRef<int64_t>{east, west, south, north});
@@ -47,7 +48,7 @@ Program::Program(Operation *kernel, const Grid &grid)
 
   // Ours are claimed first, so that a user's array of the same name gives way.
   for (StringRef name : std::initializer_list<StringRef>{
-           entryName, memcpyParams, linkParams, dispatcherName})
+           entryName, memcpyParams, linkParams, treeParams, dispatcherName})
     names.claim(name);
   for (StringRef name : hostArrays)
     names.claim(name);
@@ -74,7 +75,13 @@ StringRef Program::use(Library library) {
   } else if (library == Library::Links) {
     parameters = reference(linkParams);
     initializer = attrs.getStringAttr("connect_all");
-  } else if (library == Library::Stream || library == Library::Reduce) {
+  } else if (library == Library::Reduce) {
+    OpBuilder builder = atEnd();
+    csl::ParamOp::create(builder, loc, treeParams, TypeAttr());
+    parameters = attrs.getDictionaryAttr(
+        attrs.getNamedAttr(treeParams, reference(treeParams)));
+    initializer = attrs.getStringAttr("connect_all");
+  } else if (library == Library::Stream) {
     use(Library::Links);
     parameters = attrs.getDictionaryAttr(
         attrs.getNamedAttr(linkParams, reference(linkParams)));

@@ -41,31 +41,57 @@ static Value valueIf(OpBuilder &builder, Location loc, Value condition,
       .getResult(0);
 }
 
-static Value reduceSlice(OpBuilder &builder, stencil::ReduceOp reduce,
-                         Value cells, ArrayRef<OpFoldResult> sizes,
-                         Value start) {
-  Location loc = reduce.getLoc();
-  Reduction kind = reduce.getKind();
-  if (!start.getType().isF32() || kind == Reduction::Min ||
-      (kind == Reduction::Max && !reduce.getNoNans()))
-    return forEachCell(builder, loc, sizes, start,
-                       [&](OpBuilder &inner, ValueRange cell, Value total) {
-                         Value next =
-                             tensor::ExtractOp::create(inner, loc, cells, cell);
-                         return combine(inner, loc, kind, total, next);
-                       });
+/// `start` and all of `cells`, combined by one vector instruction.
+static Value accumulate(OpBuilder &builder, Location loc,
+                        csl_stencil::Function function, Value cells,
+                        Value start) {
   auto type = RankedTensorType::get({1, 1, 1}, start.getType());
   SmallVector<Value> first(3, indexConstant(builder, loc, 0));
   Value total =
       bufferization::AllocTensorOp::create(builder, loc, type, ValueRange());
   total = tensor::InsertOp::create(builder, loc, start, total, first);
-  total = csl_stencil::AccumulateOp::create(builder, loc, type,
-                                            kind == Reduction::Sum
-                                                ? csl_stencil::Function::Add
-                                                : csl_stencil::Function::Max,
-                                            cells, total)
+  total = csl_stencil::AccumulateOp::create(builder, loc, type, function, cells,
+                                            total)
               .getResult();
   return tensor::ExtractOp::create(builder, loc, total, first);
+}
+
+static Value reduceSlice(OpBuilder &builder, stencil::ReduceOp reduce,
+                         Value cells, ArrayRef<OpFoldResult> sizes,
+                         Value start) {
+  using csl_stencil::Function;
+  Location loc = reduce.getLoc();
+  Reduction kind = reduce.getKind();
+  auto cellByCell = [&](OpBuilder &outer) {
+    return forEachCell(outer, loc, sizes, start,
+                       [&](OpBuilder &inner, ValueRange cell, Value total) {
+                         Value next =
+                             tensor::ExtractOp::create(inner, loc, cells, cell);
+                         return combine(inner, loc, kind, total, next);
+                       });
+  };
+  if (!start.getType().isF32() || kind == Reduction::Min)
+    return cellByCell(builder);
+  if (kind == Reduction::Sum)
+    return accumulate(builder, loc, Function::Add, cells, start);
+  if (reduce.getNoNans())
+    return accumulate(builder, loc, Function::Max, cells, start);
+
+  // `@fmaxs` must meet no NaN, and a sum shows whether there may be one.
+  Value sum = accumulate(builder, loc, Function::Add, cells, start);
+  Value isNumber =
+      arith::CmpFOp::create(builder, loc, arith::CmpFPredicate::OEQ, sum, sum);
+  return scf::IfOp::create(
+             builder, loc, isNumber,
+             [&](OpBuilder &inner, Location) {
+               scf::YieldOp::create(
+                   inner, loc,
+                   accumulate(inner, loc, Function::Max, cells, start));
+             },
+             [&](OpBuilder &inner, Location) {
+               scf::YieldOp::create(inner, loc, cellByCell(inner));
+             })
+      .getResult(0);
 }
 
 Value wafer::convertReduce(PeContext &pe, stencil::ReduceOp reduce) {
@@ -149,9 +175,21 @@ Value wafer::convertExtract(PeContext &pe, stencil::ExtractOp extract) {
   };
   Value bits = valueIf(builder, loc, cell.isHere, loadBits,
                        i32Constant(builder, loc, 0));
-  return builder.createOrFold<arith::BitcastOp>(
-      loc, extract.getType(),
-      allReduce(builder, loc, pe.grid, Reduction::Sum, bits));
+  if (!extract->hasAttr(deferredAttribute))
+    bits = allReduce(builder, loc, pe.grid, Reduction::Sum, bits);
+  return builder.createOrFold<arith::BitcastOp>(loc, extract.getType(), bits);
+}
+
+void wafer::mergeDeferredTables(PeContext &pe, func::FuncOp kernel) {
+  for (BlockArgument table : kernel.getArguments()) {
+    if (!kernel.getArgAttr(table.getArgNumber(), deferredAttribute) ||
+        pe.grid.width() * pe.grid.height() == 1)
+      continue;
+    auto builder = OpBuilder::atBlockBegin(&kernel.front());
+    csl_stencil::ClearCopiesOp::create(builder, kernel.getLoc(), table);
+    builder.setInsertionPoint(kernel.front().getTerminator());
+    csl_stencil::GatherOp::create(builder, kernel.getLoc(), table);
+  }
 }
 
 void wafer::convertInsert(PeContext &pe, stencil::InsertOp insert) {

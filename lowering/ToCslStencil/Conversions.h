@@ -46,6 +46,9 @@ mlir::Value convertReduce(PeContext &pe, stencil::ReduceOp reduce);
 mlir::Value convertExtract(PeContext &pe, stencil::ExtractOp extract);
 void convertInsert(PeContext &pe, stencil::InsertOp insert);
 
+/// Adds what the tables that `stencil-defer-receivers` marked need at each end.
+void mergeDeferredTables(PeContext &pe, mlir::func::FuncOp kernel);
+
 } // namespace wafer
 
 #endif

@@ -47,6 +47,7 @@ static void convertKernel(func::FuncOp kernel, const Grid &grid,
         });
   for (Operation *op : llvm::reverse(old))
     op->erase();
+  mergeDeferredTables(pe, kernel);
 
   replaceGridTypes(kernel, [&](auto type) {
     return pe.storageTypeOf(type.getBox(), type.getCellType());

@@ -144,3 +144,57 @@ func.func @floor_of_quotient(%in: !in, %h: f32) -> !out {
   }
   return %out : !out
 }
+
+// u + 0.1 (0.3 a + 0.6 b) is u + 0.06 (b + 0.5 a): two multiply-adds, and u is
+// still added once, at the end.
+// CHECK-LABEL: @inner_weight
+// CHECK-DAG: %[[HALF:.*]] = arith.constant 5.000000e-01
+// CHECK-DAG: %[[OUTER:.*]] = arith.constant 0.060000002
+// CHECK: stencil.apply
+// CHECK-NEXT: %[[U:.*]] = stencil.access %{{.*}} [0]
+// CHECK-NEXT: %[[B:.*]] = stencil.access %{{.*}} [1]
+// CHECK-NEXT: %[[A:.*]] = stencil.access %{{.*}} [-1]
+// CHECK-NEXT: %[[CHANGE:.*]] = math.fma %[[A]], %[[HALF]], %[[B]]
+// CHECK-NEXT: %[[ALL:.*]] = math.fma %[[CHANGE]], %[[OUTER]], %[[U]]
+// CHECK-NEXT: stencil.return %[[ALL]]
+func.func @inner_weight(%in: !in) -> !out {
+  %outer = arith.constant 0.1 : f32
+  %left = arith.constant 0.3 : f32
+  %right = arith.constant 0.6 : f32
+  %out = stencil.apply(%x = %in : !in) -> !out {
+    %a = stencil.access %x [-1] : !in
+    %u = stencil.access %x [0] : !in
+    %b = stencil.access %x [1] : !in
+    %0 = arith.mulf %left, %a : f32
+    %1 = arith.mulf %right, %b : f32
+    %2 = arith.addf %0, %1 : f32
+    %3 = arith.mulf %outer, %2 : f32
+    %4 = arith.addf %u, %3 : f32
+    stencil.return %4 : f32
+  }
+  return %out : !out
+}
+
+// 5 / 7 is no float, and on integers the written sum is exact.
+// CHECK-LABEL: @exact_weights
+// CHECK-DAG: arith.constant 5.000000e+00
+// CHECK: stencil.apply
+// CHECK: arith.mulf
+// CHECK-COUNT-2: math.fma
+func.func @exact_weights(%in: !in) -> !out {
+  %outer = arith.constant 3.0 : f32
+  %left = arith.constant 5.0 : f32
+  %right = arith.constant 7.0 : f32
+  %out = stencil.apply(%x = %in : !in) -> !out {
+    %a = stencil.access %x [-1] : !in
+    %u = stencil.access %x [0] : !in
+    %b = stencil.access %x [1] : !in
+    %0 = arith.mulf %left, %a : f32
+    %1 = arith.mulf %right, %b : f32
+    %2 = arith.addf %0, %1 : f32
+    %3 = arith.mulf %outer, %2 : f32
+    %4 = arith.addf %u, %3 : f32
+    stencil.return %4 : f32
+  }
+  return %out : !out
+}
