@@ -1,7 +1,7 @@
 // What the kernels share. Each takes its sizes and its steps as arguments.
 
-#ifndef WAFER_BENCHMARKS_CODE_KERNELS_KERNEL_H
-#define WAFER_BENCHMARKS_CODE_KERNELS_KERNEL_H
+#ifndef WAFER_BENCHMARKS_KERNELS_KERNEL_H
+#define WAFER_BENCHMARKS_KERNELS_KERNEL_H
 
 #include <stdlib.h>
 

@@ -1,0 +1,48 @@
+"""What a block pays beyond its arithmetic, and what each optimisation saves."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from generated.launches import Case, launch, markdown
+
+STEPS = 20
+
+# The cycles a point of the heat kernel's instructions on WSE-3: four additions at 0.5, less
+# the one that a multiply-add takes in, two multiply-adds at 1, and the copy at 0.25.
+HEAT_ARITHMETIC = 3 * 0.5 + 2 * 1 + 0.25
+
+
+def blocks_table() -> str:
+    rows = []
+    for side in (8, 16, 32, 56):
+        cells = 4 * side + 2
+        cycles = launch(Case("heat", (cells, cells, 1), STEPS, fabric="4x4")).cycles
+        per_point = cycles / STEPS / side**2
+        overhead = per_point / HEAT_ARITHMETIC - 1
+        rows.append([f"{side} × {side}", f"{per_point:.2f}", f"{overhead:+.0%}"])
+    return markdown(["Cells a PE", "Cycles a point", "Over the arithmetic"], rows)
+
+
+SMALL_BLOCKS = ("2D star, blocks of 8 × 8", Case("plane", (32, 32, 1), STEPS, block="8x8"))
+LARGE_BLOCKS = ("2D star, blocks of 56 × 56", Case("plane", (168, 168, 1), STEPS, block="56x56"))
+PERIODIC = ("periodic Jacobi, a receiver", Case("periodic", (24, 24, 40), 8))
+DIFFUSION = ("Diffusion", Case("diffusion", (10, 10, 704), 4, block="1x1"))
+SWITCHES = [
+    ("exchange=buffered", DIFFUSION),
+    ("exchange=buffered", LARGE_BLOCKS),
+    ("disable=normalise", DIFFUSION),
+    ("disable=pad-banks", LARGE_BLOCKS),
+    ("disable=unroll", SMALL_BLOCKS),
+    ("disable=turns", SMALL_BLOCKS),
+    ("disable=wrap", PERIODIC),
+    ("disable=defer-receivers", PERIODIC),
+]
+
+
+def optimisations_table() -> str:
+    rows = []
+    for switch, (name, case) in SWITCHES:
+        without = launch(replace(case, flags=(f"--wafer-{switch}",)))
+        rows.append([f"`--wafer-{switch}` on {name}", f"{without.cycles / launch(case).cycles:.2f}"])
+    return markdown(["Switched off", "Times the cycles"], rows)
