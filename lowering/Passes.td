@@ -5,6 +5,24 @@ include "mlir/Pass/PassBase.td"
 
 // No pass is anchored on an op, so each runs wherever its subject is nested.
 
+def TilePass : Pass<"stencil-tile"> {
+  let summary = "Stream a grid that is too large for the fabric through it";
+  let description = [{
+    The kernel becomes that of one visit to any of a set of overlapped tiles,
+    which takes several steps. A new function, which the host runs, calls it in
+    a `csl_stencil.tiled_loop` over the tiles. The size of a tile and the steps
+    of a visit are those of fewest estimated cycles, host transfers included.
+  }];
+  let options = [
+    ListOption<"fabric", "fabric", "int64_t", "The most PEs along x and y">,
+    ListOption<"block", "block", "int64_t", "A PE's cells along x and y">
+  ];
+  let dependentDialects = [
+    "::mlir::arith::ArithDialect", "::mlir::memref::MemRefDialect",
+    "::mlir::scf::SCFDialect", "::wafer::csl_stencil::CslStencilDialect"
+  ];
+}
+
 def OrientPass : Pass<"stencil-orient"> {
   let summary = "Give every grid three axes, with any recurrence along z";
   let description = [{

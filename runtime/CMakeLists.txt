@@ -4,7 +4,7 @@ add_library(wafer_folder OBJECT
   folder/KernelFolder.cpp
   folder/Manifest.cpp
   folder/ManifestJson.cpp)
-foreach(script cluster.py commands.sh kernel.py run.py)
+foreach(script cluster.py commands.sh kernel.py run.py tiles.py)
   wafer_embed(wafer_folder runtime/host/${script})
 endforeach()
 
@@ -15,6 +15,7 @@ add_library(wafer_runtime STATIC
   Placement.cpp
   Settings.cpp
   Stats.cpp
+  TiledGrid.cpp
   backends/ArtifactCache.cpp
   backends/Backend.cpp
   backends/ChildProcess.cpp

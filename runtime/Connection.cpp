@@ -1,4 +1,5 @@
 #include "runtime/Connection.h"
+#include "runtime/TiledGrid.h"
 #include "runtime/backends/Backend.h"
 #include "llvm/ADT/STLExtras.h"
 
@@ -16,6 +17,8 @@ Connection::Connection(Manifest manifest, std::unique_ptr<Backend> backend,
   stats.width = kernel.width;
   stats.height = kernel.height;
   stats.bytesPerPe = this->backend->bytesPerPe();
+  if (kernel.tiling)
+    tiles = std::make_unique<TiledGrid>(*this);
 }
 
 Connection::~Connection() = default;
@@ -31,7 +34,7 @@ Error Connection::checkTransfer(unsigned field, ArrayRef<CellRange> box,
     return axis.lower <= range.lower && range.upper <= axis.upper;
   };
   if (box.size() != described.axes.size() || cellCount(box) != cells ||
-      (cells && !all_of(zip(described.axes, box), contains)))
+      (cells && !all_of(zip(gridBox(described), box), contains)))
     return createStringError("a transfer does not fit field '" +
                              described.name + "' of kernel '" + kernel.kernel +
                              "'");
@@ -50,6 +53,14 @@ Error Connection::put(unsigned field, ArrayRef<CellRange> box,
     return error;
   if (cells.empty())
     return Error::success();
+  if (!tiles)
+    return putOnWafer(field, box, cells);
+  tiles->put(field, box, cells);
+  return Error::success();
+}
+
+Error Connection::putOnWafer(unsigned field, ArrayRef<CellRange> box,
+                             ArrayRef<uint32_t> cells) {
   const Manifest::Field &described = kernel.fields[field];
   Placement placement(kernel, described, box);
   Region region = placement.destination();
@@ -70,6 +81,14 @@ Error Connection::get(unsigned field, ArrayRef<CellRange> box,
     return error;
   if (cells.empty())
     return Error::success();
+  if (!tiles)
+    return getFromWafer(field, box, cells);
+  tiles->get(field, box, cells);
+  return Error::success();
+}
+
+Error Connection::getFromWafer(unsigned field, ArrayRef<CellRange> box,
+                               MutableArrayRef<uint32_t> cells) {
   const Manifest::Field &described = kernel.fields[field];
   Placement placement(kernel, described, box);
   std::vector<uint32_t> words(placement.source().size());
@@ -80,10 +99,15 @@ Error Connection::get(unsigned field, ArrayRef<CellRange> box,
 }
 
 Expected<std::vector<uint32_t>> Connection::run(ArrayRef<uint32_t> scalars) {
-  if (scalars.size() != kernel.scalars.size())
+  if (scalars.size() != kernel.ownScalars().size())
     return createStringError("kernel '" + kernel.kernel + "' takes " +
-                             Twine(kernel.scalars.size()) + " scalars, not " +
-                             Twine(scalars.size()));
+                             Twine(kernel.ownScalars().size()) +
+                             " scalars, not " + Twine(scalars.size()));
+  return tiles ? tiles->run(scalars) : runOnWafer(scalars);
+}
+
+Expected<std::vector<uint32_t>>
+Connection::runOnWafer(ArrayRef<uint32_t> scalars) {
   for (auto [index, field] : enumerate(kernel.fields))
     if (field.written)
       holdsData[index] = true;
@@ -101,6 +125,10 @@ Expected<std::vector<uint32_t>> Connection::run(ArrayRef<uint32_t> scalars) {
 }
 
 Error Connection::finishLaunch() {
+  return tiles ? Error::success() : recordLaunch();
+}
+
+Error Connection::recordLaunch() {
   Error outcome =
       statsFile.empty() ? Error::success() : stats.appendTo(statsFile);
   stats.bytesIn = stats.bytesOut = 0;

@@ -11,11 +11,16 @@
 namespace wafer {
 
 class Backend;
+class TiledGrid;
 
 /// A launch is some `put`s, one `run`, some `get`s and `finishLaunch`. Fields
 /// stay on the wafer from one launch to the next. Opening compiles and loads
 /// the CSL, which takes minutes on a real system, so keep a connection for as
 /// long as its kernel may run again; but drop it after an error.
+///
+/// If the grid is too large for the fabric, the fields stay in the connection
+/// instead, and `run` streams them through in tiles. Boxes, scalars and results
+/// are still the whole kernel's.
 ///
 /// One thread at a time may use a connection. Fields are numbered as in the
 /// manifest, and a word holds the bits of one f32 or i32.
@@ -43,10 +48,21 @@ public:
   /// its results.
   llvm::Expected<std::vector<uint32_t>> run(llvm::ArrayRef<uint32_t> scalars);
 
-  /// Appends the launch's line to WAFER_STATS.
+  /// Appends the launch's line to WAFER_STATS. Each visit of a tile has already
+  /// written its own.
   llvm::Error finishLaunch();
 
 private:
+  friend class TiledGrid;
+
+  llvm::Error putOnWafer(unsigned field, llvm::ArrayRef<CellRange> box,
+                         llvm::ArrayRef<uint32_t> cells);
+  llvm::Error getFromWafer(unsigned field, llvm::ArrayRef<CellRange> box,
+                           llvm::MutableArrayRef<uint32_t> cells);
+  llvm::Expected<std::vector<uint32_t>>
+  runOnWafer(llvm::ArrayRef<uint32_t> scalars);
+  llvm::Error recordLaunch();
+
   llvm::Error checkTransfer(unsigned field, llvm::ArrayRef<CellRange> box,
                             size_t cells) const;
   llvm::Error receive(llvm::StringRef symbol, Region region,
@@ -58,6 +74,7 @@ private:
   /// For each field, whether the wafer may hold cells that are not zero.
   std::vector<bool> holdsData;
   LaunchStats stats;
+  std::unique_ptr<TiledGrid> tiles;
 };
 
 } // namespace wafer

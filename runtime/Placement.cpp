@@ -14,6 +14,14 @@ CellBox wholeBox(const Manifest::Field &field) {
   return box;
 }
 
+CellBox gridBox(const Manifest::Field &field) {
+  CellBox box = wholeBox(field);
+  for (auto [range, axis] : zip(box, field.axes))
+    if (axis.whole)
+      range = {axis.whole->lower, axis.whole->upper};
+  return box;
+}
+
 size_t cellCount(ArrayRef<CellRange> box) {
   size_t count = 1;
   for (CellRange range : box)

@@ -20,7 +20,10 @@ struct CellRange {
 /// fastest.
 using CellBox = llvm::SmallVector<CellRange, 3>;
 
+/// The cells that the wafer holds, which are a tile's if the grid has tiles.
 CellBox wholeBox(const Manifest::Field &field);
+/// The cells that the field has in the whole grid.
+CellBox gridBox(const Manifest::Field &field);
 size_t cellCount(llvm::ArrayRef<CellRange> box);
 
 /// The first `words` words of one array on each PE of a rectangle. On the host

@@ -1,18 +1,12 @@
-// Runs the pipeline until its result fits a PE, and gathers the kernel's files.
+// Checks a kernel, lowers it, and gathers its files.
 
-#include "lowering/Folder/Describe.h"
-#include "lowering/Pipeline.h"
+#include "lowering/Folder/Fit.h"
 #include "lowering/Print/Print.h"
 #include "lowering/Reference/NumpyReference.h"
-#include "mlir/Pass/PassManager.h"
 #include "runtime/folder/HostScripts.h"
 
 using namespace mlir;
 using namespace wafer;
-
-/// Each plan leaves room for what the last one overran, so two nearly always
-/// do.
-static constexpr int mostPlans = 6;
 
 static std::string textOf(Operation *op) {
   std::string text;
@@ -58,83 +52,11 @@ static LogicalResult verifySize(func::FuncOp kernel) {
          << " at most; split it among several pragmas";
 }
 
-namespace {
-struct Lowered {
-  OwningOpRef<ModuleOp> module;
-  Manifest manifest;
-  Grid grid;
-  MemoryTable memory;
-  /// The plan's explanation, held back until the plan proves to fit.
-  std::vector<Diagnostic> remarks;
-};
-} // namespace
-
-static FailureOr<Lowered> lower(ModuleOp source, const LoweringOptions &options,
-                                Attempt attempt) {
-  Lowered lowered{source.clone()};
-  ScopedDiagnosticHandler holdRemarks(
-      source.getContext(), [&](Diagnostic &diagnostic) {
-        if (diagnostic.getSeverity() != DiagnosticSeverity::Remark)
-          return failure();
-        lowered.remarks.push_back(std::move(diagnostic));
-        return success();
-      });
-  PassManager planning(source.getContext()), lowering(source.getContext());
-  addPlanning(planning, options, attempt, /*explain=*/true);
-  addLowering(lowering, options);
-
-  if (failed(planning.run(*lowered.module)))
-    return failure();
-  auto kernel = *lowered.module->getOps<func::FuncOp>().begin();
-  lowered.manifest = describeKernel(kernel);
-  lowered.grid = *Grid::around(kernel);
-  if (failed(lowering.run(*lowered.module)))
-    return failure();
-  auto program = *lowered.module->getOps<csl::ModuleOp>().begin();
-  describeExports(lowered.manifest, program);
-  lowered.memory = measureMemory(program);
-  return lowered;
-}
-
-static FailureOr<Lowered> lowerToFit(ModuleOp source, Location loc,
-                                     const LoweringOptions &options,
-                                     Attempt attempt) {
-  for (int plans = 1;; ++plans) {
-    FailureOr<Lowered> lowered = lower(source, options, attempt);
-    if (failed(lowered) || lowered->memory.fits())
-      return lowered;
-    if (plans == mostPlans)
-      return lowered->memory.refuse(loc, lowered->grid,
-                                    "allow more PEs, or split the kernel");
-    // The last plan may have had room to spare by its own account.
-    attempt.reserve = 2 * attempt.reserve + lowered->memory.bytes() -
-                      Target::bytesPerPe + 256;
-  }
-}
-
-/// If no orientation fits, the errors are those of the usual one.
-static FailureOr<Lowered> lowerAnyWay(ModuleOp source, func::FuncOp kernel,
-                                      const LoweringOptions &options) {
-  bool hasFewAxes = llvm::any_of(kernel.getArgumentTypes(), [](Type type) {
-    auto field = dyn_cast<stencil::FieldType>(type);
-    return field && field.getRank() < 3;
-  });
-  if (hasFewAxes && !options.block) {
-    ScopedDiagnosticHandler silence(source.getContext(), [](Diagnostic &) {});
-    for (bool lastInside : {false, true})
-      if (FailureOr<Lowered> lowered =
-              lowerToFit(source, kernel.getLoc(), options, {0, lastInside});
-          succeeded(lowered))
-        return lowered;
-  }
-  return lowerToFit(source, kernel.getLoc(), options, {});
-}
-
 FailureOr<KernelFolder> wafer::compileKernel(ModuleOp module,
                                              const LoweringOptions &options) {
   if (!llvm::hasSingleElement(module.getOps<func::FuncOp>()))
     return emitError(module.getLoc(), "expected one kernel");
-  auto kernel = *module.getOps<func::FuncOp>().begin();
+  func::FuncOp kernel = kernelOf(module);
   std::optional<Sdk> sdk = sdkNamed(options.sdk);
   if (!sdk)
     return emitError(kernel.getLoc())
@@ -147,7 +69,7 @@ FailureOr<KernelFolder> wafer::compileKernel(ModuleOp module,
   if (failed(verifyInterface(kernel)) || failed(verifySize(kernel)))
     return failure();
 
-  FailureOr<Lowered> lowered = lowerAnyWay(module, kernel, options);
+  FailureOr<Lowered> lowered = lowerToFit(module, options);
   if (failed(lowered))
     return failure();
   auto files =
@@ -159,6 +81,8 @@ FailureOr<KernelFolder> wafer::compileKernel(ModuleOp module,
 
   KernelFolder folder{std::move(*files)};
   folder.files["stencil.mlir"] = textOf(kernel);
+  if (lowered->tiled)
+    folder.files["tiles.mlir"] = textOf(*lowered->tiled);
   folder.files["reference.py"] = printNumpyReference(kernel);
   Manifest &manifest = lowered->manifest;
   manifest.signature = signatureOf(kernel);

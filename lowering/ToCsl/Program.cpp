@@ -27,8 +27,9 @@ static constexpr LibraryFile libraries[] = {{"memcpy", "<memcpy/memcpy>"},
                                             {"stream", "stream.csl"}};
 
 /// In the order of `Program::HostArray`.
-static constexpr const char *hostArrays[] = {
-    Manifest::resultsSymbol, Manifest::timestampsSymbol, "scalars"};
+static constexpr const char *hostArrays[] = {Manifest::resultsSymbol,
+                                             Manifest::timestampsSymbol,
+                                             Manifest::scalarsSymbol};
 
 Program::Program(Operation *kernel, const Grid &grid)
     : grid(grid), loc(kernel->getLoc()) {

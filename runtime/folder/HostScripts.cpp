@@ -43,7 +43,7 @@ std::vector<std::string> cslcFlags(const Manifest &manifest, FabricSize size) {
   return {"--arch=" + manifest.arch,
           formatv("--fabric-dims={0},{1}", frame.width, frame.height),
           formatv("--fabric-offsets={0},{1}", frame.offsetX, frame.offsetY),
-          "--memcpy", "--channels=1"};
+          "--memcpy", formatv("--channels={0}", hostChannels(manifest.height))};
 }
 
 static void substitute(std::string &text, StringRef key, StringRef value) {
@@ -53,6 +53,10 @@ static void substitute(std::string &text, StringRef key, StringRef value) {
 
 void addHostScripts(KernelFolder &folder, const Manifest &manifest) {
   folder.files[Manifest::fileName] = manifest.toJson();
+  if (manifest.tiling)
+    folder.files["tiles.py"] =
+#include "runtime/host/tiles.py.inc"
+        ;
   for (auto [name, source] : scripts) {
     std::string &text = folder.files[name] = source;
     substitute(text, "@SIMULATOR_FLAGS@",

@@ -7,6 +7,10 @@
 
 namespace wafer {
 
+/// The host links that a rectangle uses: one for each row, up to where the
+/// SDK's documentation says that the gains stop.
+inline int64_t hostChannels(int64_t rows) { return std::min<int64_t>(rows, 8); }
+
 /// Adds manifest.json, commands.sh, run.py and the scripts that go with them.
 void addHostScripts(KernelFolder &folder, const Manifest &manifest);
 

@@ -35,7 +35,34 @@ int64_t pesAcross(const Manifest &manifest, Across across) {
   llvm_unreachable("unknown direction");
 }
 
+const char *faultOf(const Manifest &manifest, const Manifest::Tiling &tiling) {
+  if (!within(tiling.axes.size(), 1, 3) || !within(tiling.steps, 1, INT32_MAX))
+    return "needs one to three axes, and a positive number of steps";
+  if (manifest.scalars.size() <= tiling.axes.size() || manifest.results.empty())
+    return "lacks its scalars or its result";
+  for (const TileAxis &axis : tiling.axes)
+    if (!within(axis.lower, INT32_MIN, INT32_MAX) ||
+        !within(axis.upper, axis.lower, INT32_MAX) ||
+        !within(axis.size, 1, axis.upper - axis.lower) ||
+        !within(axis.below, 0, axis.size) ||
+        !within(axis.above, 0, axis.size - axis.below - 1))
+      return "has tiles that do not cover their axis";
+  return nullptr;
+}
+
+bool matchesTiling(const Manifest &manifest, const Manifest::Axis &axis) {
+  auto [tileAxis, lower, upper] = *axis.whole;
+  if (!manifest.tiling ||
+      !within(tileAxis, 0, std::ssize(manifest.tiling->axes) - 1))
+    return false;
+  const TileAxis &tiles = manifest.tiling->axes[tileAxis];
+  return axis.lower == 0 && axis.upper == tiles.size && tiles.lower <= lower &&
+         within(upper, lower, tiles.upper);
+}
+
 const char *faultOf(const Manifest &manifest, const Manifest::Axis &axis) {
+  if (axis.whole && !matchesTiling(manifest, axis))
+    return "has an axis that does not match the tiling";
   if (!within(axis.origin, -mostCoordinate, mostCoordinate) ||
       !within(axis.lower, -mostCoordinate, mostCoordinate) ||
       !within(axis.upper, axis.lower, mostCoordinate))
@@ -109,6 +136,30 @@ Error invalid(const Twine &cause) {
 
 } // namespace
 
+ArrayRef<Manifest::Scalar> Manifest::ownScalars() const {
+  return ArrayRef(scalars).drop_back(tiling ? tiling->axes.size() + 1 : 0);
+}
+
+ArrayRef<Manifest::Result> Manifest::ownResults() const {
+  return ArrayRef(results).drop_back(tiling ? 1 : 0);
+}
+
+bool Manifest::hasInterfaceOf(const Manifest &other) const {
+  auto sameType = [](const auto &a, const auto &b) { return a.type == b.type; };
+  auto boundsOf = [](const Axis &axis) {
+    return axis.whole ? std::pair(axis.whole->lower, axis.whole->upper)
+                      : std::pair(axis.lower, axis.upper);
+  };
+  auto sameField = [&](const Field &a, const Field &b) {
+    return a.type == b.type && llvm::equal(map_range(a.axes, boundsOf),
+                                           map_range(b.axes, boundsOf));
+  };
+  return signature == other.signature &&
+         llvm::equal(ownScalars(), other.ownScalars(), sameType) &&
+         llvm::equal(ownResults(), other.ownResults(), sameType) &&
+         llvm::equal(fields, other.fields, sameField);
+}
+
 Error Manifest::verify() const {
   // These two become the name of a directory.
   if (kernel.empty() || kernel[0] == '.' || StringRef(kernel).contains('/'))
@@ -122,6 +173,8 @@ Error Manifest::verify() const {
   if (!within(width, 1, mostPesAcross) || !within(height, 1, mostPesAcross))
     return invalid("rectangle of " + Twine(width) + " x " + Twine(height) +
                    " PEs is out of range");
+  if (const char *fault = tiling ? faultOf(*this, *tiling) : nullptr)
+    return invalid(Twine("tiling ") + fault);
   for (const Field &field : fields)
     if (const char *fault = faultOf(*this, field))
       return invalid("field '" + field.name + "' " + fault);

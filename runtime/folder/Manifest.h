@@ -5,6 +5,8 @@
 #define WAFER_RUNTIME_FOLDER_MANIFEST_H
 
 #include "runtime/folder/KernelFolder.h"
+#include "runtime/folder/TileAxis.h"
+#include "llvm/ADT/ArrayRef.h"
 #include <cstdint>
 #include <optional>
 #include <vector>
@@ -19,12 +21,19 @@ struct Manifest {
   static constexpr const char *resultsSymbol = "results";
   /// An exported [6]u16: the 48-bit counter at the kernel's start and end.
   static constexpr const char *timestampsSymbol = "timestamps";
+  /// An exported u32 array on each PE, for more scalars than an entry may take.
+  static constexpr const char *scalarsSymbol = "scalars";
 
   /// Either takes one 32-bit word.
   enum class Type { F32, I32 };
 
   /// `Line` counts PEs in snake order: row 0 rightwards, row 1 leftwards, ...
   enum class Across { None, X, Y, Line };
+
+  /// What a field has of the whole grid, along one of the tiling's axes.
+  struct Whole {
+    int64_t tileAxis = 0, lower = 0, upper = 0;
+  };
 
   /// Cell `c` lies on PE `(c - origin) / block`, at the local index
   /// `(c - origin) % block`. Across `None` the local index is `c - origin`.
@@ -36,6 +45,8 @@ struct Manifest {
     int64_t block = 1;
     /// Words from one local index to the next.
     int64_t stride = 1;
+    /// If tiles cut this axis, the members above count from a tile's origin.
+    std::optional<Whole> whole;
   };
 
   struct Pe {
@@ -57,6 +68,16 @@ struct Manifest {
     Pe owner;
     /// One to three, the slowest in host memory first.
     std::vector<Axis> axes;
+    /// A table that each visit of a tile computes afresh from its first state.
+    bool replayed = false;
+  };
+
+  /// The entry visits one tile, for `steps` steps. After the kernel's scalars
+  /// it takes the tile's origin along each of `axes`, and the first step to
+  /// take. After the kernel's results it gives the number of steps in all.
+  struct Tiling {
+    int64_t steps = 1;
+    std::vector<TileAxis> axes;
   };
 
   struct Scalar {
@@ -88,6 +109,14 @@ struct Manifest {
   std::vector<Result> results;
   /// In the order of the kernel's arguments.
   std::vector<Field> fields;
+  /// Set if the grid streams through the fabric.
+  std::optional<Tiling> tiling;
+
+  /// `scalars` and `results`, without those that tiles add.
+  llvm::ArrayRef<Scalar> ownScalars() const;
+  llvm::ArrayRef<Result> ownResults() const;
+  /// Whether a launch written for one manifest can use the other.
+  bool hasInterfaceOf(const Manifest &other) const;
 
   /// The result has passed `verify`.
   static llvm::Expected<Manifest> fromJson(llvm::StringRef text);

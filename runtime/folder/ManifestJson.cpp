@@ -38,12 +38,34 @@ static bool fromJSON(const json::Value &value, Manifest::Across &across,
   return false;
 }
 
+static bool fromJSON(const json::Value &value, TileAxis &axis,
+                     json::Path path) {
+  json::ObjectMapper in(value, path);
+  return in && in.map("lower", axis.lower) && in.map("upper", axis.upper) &&
+         in.map("size", axis.size) && in.map("below", axis.below) &&
+         in.map("above", axis.above);
+}
+
+static bool fromJSON(const json::Value &value, Manifest::Tiling &tiling,
+                     json::Path path) {
+  json::ObjectMapper in(value, path);
+  return in && in.map("steps", tiling.steps) && in.map("axes", tiling.axes);
+}
+
+static bool fromJSON(const json::Value &value, Manifest::Whole &whole,
+                     json::Path path) {
+  json::ObjectMapper in(value, path);
+  return in && in.map("tile_axis", whole.tileAxis) &&
+         in.map("lower", whole.lower) && in.map("upper", whole.upper);
+}
+
 static bool fromJSON(const json::Value &value, Manifest::Axis &axis,
                      json::Path path) {
   json::ObjectMapper in(value, path);
   return in && in.map("lower", axis.lower) && in.map("upper", axis.upper) &&
          in.map("across", axis.across) && in.map("origin", axis.origin) &&
-         in.map("block", axis.block) && in.map("stride", axis.stride);
+         in.map("block", axis.block) && in.map("stride", axis.stride) &&
+         in.map("whole", axis.whole);
 }
 
 static bool fromJSON(const json::Value &value, Manifest::Pe &pe,
@@ -59,7 +81,8 @@ static bool fromJSON(const json::Value &value, Manifest::Field &field,
          in.map("type", field.type) && in.map("read", field.read) &&
          in.map("written", field.written) && in.map("words", field.words) &&
          in.map("offset", field.offset) &&
-         in.mapOptional("owner", field.owner) && in.map("axes", field.axes);
+         in.mapOptional("owner", field.owner) && in.map("axes", field.axes) &&
+         in.mapOptional("replayed", field.replayed);
 }
 
 static bool fromJSON(const json::Value &value, Manifest::Scalar &scalar,
@@ -86,7 +109,7 @@ static bool fromJSON(const json::Value &value, Manifest &manifest,
          in.map("entry", manifest.entry) &&
          in.map("scalars", manifest.scalars) &&
          in.map("results", manifest.results) &&
-         in.map("fields", manifest.fields);
+         in.map("fields", manifest.fields) && in.map("tiling", manifest.tiling);
 }
 
 /// LLVM's parser recurses, so depth is checked first.
@@ -174,6 +197,23 @@ static void writeField(json::OStream &out, const Manifest::Field &field) {
     out.attribute("origin", axis.origin);
     out.attribute("block", axis.block);
     out.attribute("stride", axis.stride);
+    if (axis.whole)
+      out.attribute("whole", json::Object{{"tile_axis", axis.whole->tileAxis},
+                                          {"lower", axis.whole->lower},
+                                          {"upper", axis.whole->upper}});
+  });
+  if (field.replayed)
+    out.attribute("replayed", true);
+}
+
+static void writeTiling(json::OStream &out, const Manifest::Tiling &tiling) {
+  out.attribute("steps", tiling.steps);
+  writeList(out, "axes", tiling.axes, [&](const TileAxis &axis) {
+    out.attribute("lower", axis.lower);
+    out.attribute("upper", axis.upper);
+    out.attribute("size", axis.size);
+    out.attribute("below", axis.below);
+    out.attribute("above", axis.above);
   });
 }
 
@@ -200,6 +240,8 @@ std::string Manifest::toJson() const {
               [&](const Result &result) { writeNameAndType(out, result); });
     writeList(out, "fields", fields,
               [&](const Field &field) { writeField(out, field); });
+    if (tiling)
+      out.attributeObject("tiling", [&] { writeTiling(out, *tiling); });
   });
   stream << '\n';
   return text;

@@ -22,7 +22,7 @@ SYSTEM_FLAGS = "@SYSTEM_FLAGS@"
 FOLDER = Path(__file__).resolve().parent
 RECORD = FOLDER / "artifact.json"
 RECORD_VERSION = 1
-STAGED = ("run.py", "kernel.py", "reference.py", "manifest.json")
+STAGED = ("run.py", "kernel.py", "tiles.py", "reference.py", "manifest.json")
 OUTPUTS = "outputs"
 
 

@@ -44,6 +44,7 @@ class Axis:
     origin: int
     block: int
     stride: int
+    whole: dict[str, int] | None = None
 
 
 class Field:
@@ -56,6 +57,7 @@ class Field:
         self.words: int = entry["words"]
         self.offset: int = entry["offset"]
         self.owner: dict[str, int] = entry.get("owner", {"x": 0, "y": 0})
+        self.replayed: bool = entry.get("replayed", False)
         self.axes = [Axis(**axis) for axis in entry["axes"]]
         self.shape = tuple(axis.upper - axis.lower for axis in self.axes)
 
@@ -100,6 +102,8 @@ class Manifest:
         self.scalars = [Scalar(**scalar) for scalar in entries["scalars"]]
         self.results = [Scalar(**result) for result in entries["results"]]
         self.fields = [Field(field) for field in entries["fields"]]
+        # If it is set, all of the above describes one tile, and tiles.py the whole grid.
+        self.tiling: dict[str, Any] | None = entries.get("tiling")
 
 
 class Kernel:

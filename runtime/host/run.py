@@ -141,7 +141,10 @@ def check(
 
 
 def run_once(arguments: argparse.Namespace) -> None:
-    manifest = Manifest()
+    manifest, load = Manifest(), Kernel
+    if manifest.tiling:
+        tiles = importlib.import_module("tiles")
+        manifest, load = tiles.grid_manifest(), tiles.TiledKernel
     scalars = choose_scalars(manifest, arguments.set)
     if arguments.input:
         fields = load_fields(manifest, arguments.input)
@@ -152,7 +155,7 @@ def run_once(arguments: argparse.Namespace) -> None:
         raise ValueError("there is no reference.py to check against; give --input")
 
     written = [index for index, field in enumerate(manifest.fields) if field.written]
-    with Kernel(arguments.name, arguments.cmaddr) as kernel:
+    with load(arguments.name, arguments.cmaddr) as kernel:
         for index, field in enumerate(manifest.fields):
             kernel.put(field, fields[index])
         cycles = kernel.run(scalars)
