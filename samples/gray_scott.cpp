@@ -1,7 +1,7 @@
 // The Gray-Scott reaction and diffusion of two chemicals, on a periodic grid.
-// Usage: gray_scott [STEPS]
+// Usage: gray_scott [STEPS [PICTURE.png]]
 
-#include <cstdio>
+#include "picture.h"
 #include <cstdlib>
 #include <random>
 #include <utility>
@@ -16,7 +16,7 @@ static float laplacian(const Row *c, int y, int x) {
 }
 
 int main(int argc, char **argv) {
-  const int steps = argc > 1 ? std::atoi(argv[1]) : 40;
+  const int steps = argc > 1 ? std::atoi(argv[1]) : 3000;
   Row *u = storage[0], *v = storage[1];
   Row *nextU = storage[2], *nextV = storage[3];
 
@@ -46,4 +46,8 @@ int main(int argc, char **argv) {
 
   std::printf("after %d steps: v is %.4f in the seed, %.4f across the edge\n",
               steps, v[5][5], v[5][W - 1]);
+  constexpr int zoom = 5;
+  return !picture::write(
+      argc > 2 ? argv[2] : "gray_scott.png", zoom * H, zoom * W,
+      [&](int y, int x) { return 2.5f * v[y / zoom][x / zoom]; });
 }

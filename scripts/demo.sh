@@ -24,8 +24,9 @@ scripts/build.sh
 mkdir -p "$out"
 rm -f "$out/$name.stats"
 show "$compiler" -O2 "$sample" -o "$out/$name" -lm
-show WAFER_BACKEND=sim WAFER_STRICT=1 WAFER_VERIFY=1 WAFER_EMIT="$out/csl" \
-  WAFER_STATS="$out/$name.stats" "$out/$name"
+printf '\n$ cd %s\n' "$out"
+(cd "$out" && show WAFER_BACKEND=sim WAFER_STRICT=1 WAFER_VERIFY=1 WAFER_EMIT=csl \
+  WAFER_STATS="$name.stats" "./$name")
 
 echo
 echo "Every cell matches the host loop."

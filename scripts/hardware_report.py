@@ -15,6 +15,8 @@ from pathlib import Path
 from summarize_stats import read_launches
 
 ROOT = Path(__file__).resolve().parents[1]
+# Their pictures take more steps than the SDK's simulator should be asked for.
+SHORT_RUNS = {"gray_scott": ["40"], "wave": ["20"]}
 
 
 class StepFailed(Exception):
@@ -33,6 +35,7 @@ def parse_arguments() -> argparse.Namespace:
     add("--output", type=Path, metavar="DIR", help="for logs and CSL (default: BUILD/hardware)")
     arguments = parser.parse_args()
     arguments.samples = arguments.samples or sorted((ROOT / "samples").glob("*.c*"))
+    arguments.build = arguments.build.resolve()
     arguments.output = (arguments.output or arguments.build / "hardware").resolve()
     return arguments
 
@@ -43,7 +46,7 @@ def run_step(step: str, command: list[str], variables: dict[str, str], work: Pat
     log = work / f"{step}.log"
     with log.open("wb") as output:
         environment = {**inherited, **variables}
-        status = subprocess.call(command, env=environment, stdout=output, stderr=output)
+        status = subprocess.call(command, cwd=work, env=environment, stdout=output, stderr=output)
     if status:
         raise StepFailed(f"FAILED: see {log}")
 
@@ -61,7 +64,7 @@ def measure(backend: str, arguments: argparse.Namespace, work: Path) -> tuple[st
         "WAFER_STRICT": "1",
         "WAFER_VERIFY": "1",
     }
-    run_step(backend, [str(work / "program")], variables, work)
+    run_step(backend, [str(work / "program"), *SHORT_RUNS.get(work.name, [])], variables, work)
     launches = read_launches(stats)
     if not launches:
         raise StepFailed("FAILED: nothing was launched")
@@ -74,7 +77,7 @@ def report_on(sample: Path, arguments: argparse.Namespace) -> bool:
     work.mkdir(parents=True, exist_ok=True)
     compiler = arguments.build / "bin" / ("wafercc" if sample.suffix == ".c" else "wafercc++")
     flags = ["-O2", f"--wafer-arch={arguments.arch}", f"--wafer-sdk={arguments.sdk}"]
-    command = [str(compiler), *flags, str(sample), "-lm", "-o", str(work / "program")]
+    command = [str(compiler), *flags, str(sample.resolve()), "-lm", "-o", str(work / "program")]
     try:
         run_step("compile", command, {}, work)
         rectangle, estimated = measure("sim", arguments, work)
