@@ -9,6 +9,10 @@ if [[ ! -f $sample || $sample != *.c && $sample != *.cpp ]]; then
   echo "demo.sh: there is no sample $sample; choose from: $(cd samples && echo *.c*)" >&2
   exit 1
 fi
+if [[ $sample == samples/mpi_* ]]; then
+  echo "demo.sh: $sample needs MPI; docs/mpi.md says how to run it" >&2
+  exit 1
+fi
 name=$(basename "${sample%.*}")
 compiler=build/bin/wafercc++
 [[ $sample == *.cpp ]] || compiler=build/bin/wafercc

@@ -26,7 +26,7 @@ class StepFailed(Exception):
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     add = parser.add_argument
-    add("samples", nargs="*", type=Path, help="by default all of samples/")
+    add("samples", nargs="*", type=Path, help="by default all of samples/ that need no MPI")
     add("--cmaddr", metavar="HOST:PORT", help="the system; by default the SDK's simulator")
     add("--arch", choices=["wse2", "wse3"], default="wse3")
     add("--sdk", choices=["2.10", "1.4"], default="2.10", help="the release of the SDK")
@@ -34,7 +34,8 @@ def parse_arguments() -> argparse.Namespace:
     add("--build", type=Path, default=ROOT / "build", help="wafercc's build directory")
     add("--output", type=Path, metavar="DIR", help="for logs and CSL (default: BUILD/hardware)")
     arguments = parser.parse_args()
-    arguments.samples = arguments.samples or sorted((ROOT / "samples").glob("*.c*"))
+    samples = sorted((ROOT / "samples").glob("*.c*"))
+    arguments.samples = arguments.samples or [s for s in samples if not s.match("mpi_*")]
     arguments.build = arguments.build.resolve()
     arguments.output = (arguments.output or arguments.build / "hardware").resolve()
     return arguments

@@ -54,8 +54,12 @@ tidy_one() {
   local file=$1 options=(-p build) output
   # Samples and test inputs are not part of the build.
   if ! grep -qF "/$file\"" build/compile_commands.json; then
-    options=(-- -I. "-I$(dirname "$file")/../Inputs" -isystem build/include -w)
+    options=(-- -I. "-I$(dirname "$file")/../Inputs" -Itest/end-to-end/Inputs
+      -isystem build/include -w)
     [[ $file == *.c ]] || options+=(-std=c++23)
+    if grep -q '<mpi.h>' "$file"; then
+      options+=(-isystem "/usr/include/$(gcc -dumpmachine)/openmpi")
+    fi
     if grep -q -e -stdlib=libc++ "$file"; then options+=(-stdlib=libc++); fi
   fi
   output=$(clang-tidy-22 --quiet "$file" "${options[@]}" 2>&1) || {

@@ -10,7 +10,10 @@ from typing import Any
 
 def read_launches(path: Path) -> list[dict[str, Any]]:
     lines = path.read_text(encoding="utf-8").splitlines() if path.exists() else []
-    return [json.loads(line) for line in lines]
+    launches = [json.loads(line) for line in lines]
+    if (newest := max((launch["version"] for launch in launches), default=1)) > 1:
+        sys.exit(f"{path} has format version {newest}, which is newer than version 1")
+    return launches
 
 
 def main() -> None:
