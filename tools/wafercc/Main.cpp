@@ -28,6 +28,7 @@ wafer. It takes all the flags of ')" WAFER_CLANG R"( --help', and:
   --wafer-exchange=WAY       auto, buffered, ghost or arrival
   --wafer-disable=NAME,...   switch optimisations off
   --wafer-scop               also take '#pragma scop' regions
+  --wafer-report=FILE.html   write a page that shows each kernel on the wafer
   -Rpass=wafer               explain each kernel's plan
 
 The program runs on the built-in simulator, or with WAFER_BACKEND=sdk through the
