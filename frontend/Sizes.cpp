@@ -19,8 +19,18 @@ public:
     auto arguments = llvm::to_vector(llvm::seq<Word>(image.arguments.size()));
     for (unsigned position : image.shape)
       arguments[position] = evaluate(image.arguments[position]);
-    return raiseKernel(
+    auto result = raiseKernel(
         *kernel.module.get().getOps<mlir::func::FuncOp>().begin(), arguments);
+    // If not all steps fit, the launch will take fewer at a time.
+    const auto *failure = std::get_if<RaiseFailure>(&result);
+    const Word *next =
+        std::next(llvm::find(KernelImage::windows, stepsAllowed));
+    if (!failure || !failure->dependsOnStep || !failure->dependsOnSizes ||
+        image.stepsRemain < 0 || next == std::end(KernelImage::windows))
+      return result;
+    Guesser windowed(kernel, sizes, guesses);
+    windowed.stepsAllowed = *next;
+    return windowed.raise();
   }
 
   Word stepsAllowed = 0;
@@ -100,12 +110,17 @@ EarlyRaise raiseEarly(const ImportedKernel &kernel,
     return !failure && std::get<RaisedKernel>(result).module;
   };
   bool mayWork = works(*early.result);
+  early.guessed = std::move(early.result);
   for (Word guess : {Word(2), 2 * usualSize, 4 * usualSize * usualSize,
                      8 * usualSize * usualSize * usualSize})
     for (HostId id : llvm::ArrayRef(first.unknown).take_front(mostVaried))
       // A size so small that the sweep all but vanishes proves nothing.
-      if (!mayWork && (guess > usualSize || !certain))
-        mayWork = works(Guesser(kernel, sizes, {{id, guess}}).raise());
+      if (!mayWork && (guess > usualSize || !certain)) {
+        auto result = Guesser(kernel, sizes, {{id, guess}}).raise();
+        mayWork = works(result);
+        if (mayWork)
+          early.guessed = std::move(result);
+      }
   early.result.reset();
   if (!mayWork && certain)
     early.result = *certain;

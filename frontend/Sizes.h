@@ -14,6 +14,8 @@ struct EarlyRaise {
   std::optional<std::variant<RaisedKernel, RaiseFailure>> result;
   /// The user's names for the sizes that are unknown, and for those given.
   std::vector<std::string> unknown, given;
+  /// With sizes unknown: the outcome at plausible ones, a success if any was.
+  std::optional<std::variant<RaisedKernel, RaiseFailure>> guessed;
 };
 
 EarlyRaise raiseEarly(const ImportedKernel &kernel,

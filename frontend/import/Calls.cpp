@@ -41,6 +41,8 @@ static bool isAccessor(const FunctionDecl *function) {
 
 Undefined Importer::refuseOpaque(const FunctionDecl *callee) {
   std::string name = callee->getQualifiedNameAsString();
+  if (StringRef plain = name; plain.consume_front("__builtin_"))
+    name = plain.str();
   if (!callee->getBuiltinID() && !isInSystemHeader(callee->getCanonicalDecl()))
     return failAsHostWork(
         "the body of '" + name +

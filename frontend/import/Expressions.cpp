@@ -165,8 +165,15 @@ Value Importer::convertBy(const CastExpr *expr) {
   case CK_UserDefinedConversion:
   case CK_FunctionToPointerDecay:
     return evaluate(from);
-  case CK_ArrayToPointerDecay:
-    return decay(lvalue(from));
+  case CK_ArrayToPointerDecay: {
+    Address first = decay(lvalue(from));
+    // An array of one element may stand for a flexible member.
+    if (const auto *array = ast.getAsConstantArrayType(from->getType());
+        array && array->getZExtSize() > 1 && first.isInvariant() &&
+        !first.isElement && array->isConstantSizeType())
+      declaredBytes[first.base] = ast.getTypeSizeInChars(array).getQuantity();
+    return first;
+  }
   case CK_DerivedToBase:
   case CK_UncheckedDerivedToBase:
     return advance(from->getType()->isPointerType() ? pointer(from)
@@ -206,6 +213,9 @@ Value Importer::evaluate(const Expr *expr) {
   At at(*this, expr);
   if (stopped())
     return Undefined{};
+  if (onExpression)
+    if (std::optional<Value> value = onExpression(expr))
+      return *value;
 
   if (const auto *node = dyn_cast<CastExpr>(expr))
     return convertBy(node);

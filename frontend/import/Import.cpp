@@ -3,7 +3,10 @@
 #include "frontend/import/Importer.h"
 
 #include "lowering/Raise/ImportedForm.h"
+#include "lowering/Raise/Raise.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/IR/Iterators.h"
 #include "mlir/Interfaces/SideEffectInterfaces.h"
 #include "clang/Lex/Lexer.h"
@@ -13,9 +16,9 @@ using namespace clang;
 namespace wafer::frontend {
 
 Importer::Importer(const Region &region, mlir::MLIRContext &context,
-                   Sites &sites)
+                   Sites &sites, bool inWindows)
     : region(region), ast(region.function->getASTContext()), sites(sites),
-      scalars(&context), builder(scalars.builder) {
+      inWindows(inWindows), scalars(&context), builder(scalars.builder) {
   scalars.location = sites.locationOf(region.annotation.getBegin(), {});
 }
 
@@ -86,6 +89,7 @@ void Importer::importOnce(mlir::Block *entry) {
   assumptions.clear();
   readFirst.clear();
   stepsRemain.reset();
+  window.reset();
   assigned.clear();
   frames.assign(1, Frame{region.function});
   guard = scalars.boolean(true);
@@ -98,6 +102,20 @@ void Importer::importOnce(mlir::Block *entry) {
 
 void Importer::collectOutputs(ImportedKernel &kernel,
                               SmallVectorImpl<mlir::Value> &results) {
+  auto resultFor = [&](mlir::Value value, ScalarType type, StringRef name) {
+    Scalar result = scalars.host({.kind = HostValue::Kind::Result,
+                                  .type = type,
+                                  .word = Word(results.size())});
+    results.push_back(value);
+    notes[result.host].name = name;
+    return result;
+  };
+  auto onHost = [&](Scalar scalar, StringRef name) {
+    return scalar.isInvariant() ? scalar
+                                : resultFor(scalar.value, scalar.type, name);
+  };
+  if (stepsRemain)
+    stepsRemain = onHost(*stepsRemain, "steps_remain");
   for (const auto &[cell, value] : state) {
     if (cell.kind != Cell::Kind::Host ||
         std::holds_alternative<Undefined>(value))
@@ -111,27 +129,15 @@ void Importer::collectOutputs(ImportedKernel &kernel,
                      dyn_cast_or_null<VarDecl>(roots[address.word].variable),
                      readFirst.contains(cell))))
       continue;
-    auto resultFor = [&](mlir::Value value, ScalarType type) {
-      Scalar result = scalars.host({.kind = HostValue::Kind::Result,
-                                    .type = type,
-                                    .word = Word(results.size())});
-      results.push_back(value);
-      notes[result.host].name = host.name;
-      return result;
-    };
-    auto onHost = [&](Scalar scalar) {
-      return scalar.isInvariant() ? scalar
-                                  : resultFor(scalar.value, scalar.type);
-    };
-
     Scalar after;
     const auto *pointer = std::get_if<Address>(&value);
     if (const auto *number = std::get_if<Scalar>(&value)) {
-      after = onHost(*number);
+      after = onHost(*number, host.name);
     } else if (pointer && !pointer->isLocal() && !pointer->function) {
-      after = pointer->buffer ? resultFor(pointer->buffer, ScalarType::I64)
-                              : scalars.host(pointer->base);
-      after = scalars.add(after, onHost(pointer->offset));
+      after = pointer->buffer
+                  ? resultFor(pointer->buffer, ScalarType::I64, host.name)
+                  : scalars.host(pointer->base);
+      after = scalars.add(after, onHost(pointer->offset, host.name));
     } else {
       fail("'" + host.name +
            "' is left pointing at an object that lives only inside the "
@@ -176,7 +182,7 @@ void Importer::buildFunction(ImportedKernel &kernel, mlir::Block &entry,
   body->getOperations().splice(body->end(), entry.getOperations());
   for (auto [argument, id] :
        llvm::zip(entry.getArguments(), scalars.arguments)) {
-    if (argument.use_empty())
+    if (argument.use_empty() && !(window && id == window->host))
       continue;
     argument.replaceAllUsesWith(
         body->addArgument(argument.getType(), argument.getLoc()));
@@ -189,6 +195,9 @@ void Importer::buildFunction(ImportedKernel &kernel, mlir::Block &entry,
     std::string text = nameOfHostValue(id, /*depth=*/6);
     function.setArgAttr(position, imported::nameAttribute,
                         builder.getStringAttr(text.empty() ? "value" : text));
+    if (window && id == window->host)
+      function.setArgAttr(position, imported::windowAttribute,
+                          builder.getUnitAttr());
     if (auto extent = extents.find(id); extent != extents.end())
       function.setArgAttr(position, imported::extentAttribute,
                           builder.getI64IntegerAttr(extent->second));
@@ -263,6 +272,16 @@ void reportRefusal(const Refusal &refusal, const Region &region,
   sites.noteCalls(refusal.location);
 }
 
+static bool hasSweep(mlir::ModuleOp module) {
+  return module
+      .walk([](mlir::memref::ViewOp access) {
+        return access->getParentOfType<mlir::scf::ForOp>()
+                   ? mlir::WalkResult::interrupt()
+                   : mlir::WalkResult::advance();
+      })
+      .wasInterrupted();
+}
+
 std::variant<ImportedKernel, Refusal> Importer::run(StringRef name) {
   ImportedKernel kernel;
   do {
@@ -280,12 +299,18 @@ std::variant<ImportedKernel, Refusal> Importer::run(StringRef name) {
       writtenArrays.clear();
     }
     // An element of a new array may have been taken for a cell that changes.
-    if (restarts || arrays.size() != knownArrays)
+    if (restarts || arrays.size() != knownArrays) {
       loopChanges.clear();
+      whileLoops.clear();
+      changedByBody.clear();
+    }
   } while (learned || restarts);
 
   if (refusal)
     return *refusal;
+  // A short sweep that was unrolled to fix its subscripts is no sweep any more.
+  if (!unrolledLoops.empty() && !region.isPart && !hasSweep(*kernel.module))
+    return unrolledLoops.begin()->second;
   keepUsedHostValues(kernel);
   kernel.image.name = name;
   kernel.closures = closures;
@@ -297,7 +322,12 @@ std::variant<ImportedKernel, Refusal> importRegion(const Region &region,
                                                    StringRef name,
                                                    mlir::MLIRContext &context,
                                                    Sites &sites) {
-  return Importer(region, context, sites).run(name);
+  auto result = Importer(region, context, sites, /*inWindows=*/false).run(name);
+  auto *kernel = std::get_if<ImportedKernel>(&result);
+  if (kernel && (region.loop || !region.isPart) &&
+      hasTablesInTime(*kernel->module->getOps<mlir::func::FuncOp>().begin()))
+    return Importer(region, context, sites, /*inWindows=*/true).run(name);
+  return result;
 }
 
 } // namespace wafer::frontend

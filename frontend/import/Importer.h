@@ -22,10 +22,13 @@ namespace wafer::frontend {
 
 class Importer {
 public:
-  Importer(const Region &region, mlir::MLIRContext &context, Sites &sites);
+  Importer(const Region &region, mlir::MLIRContext &context, Sites &sites,
+           bool inWindows = false);
   std::variant<ImportedKernel, Refusal> run(llvm::StringRef name);
 
 private:
+  friend class Surveyor;
+
   using Action = llvm::function_ref<void()>;
   using Expr = clang::Expr;
   using Stmt = clang::Stmt;
@@ -36,6 +39,7 @@ private:
   static constexpr unsigned deepestCall = 64;
   static constexpr unsigned deepestNesting = 1000;
   static constexpr unsigned mostUnrolledIterations = 32;
+  static constexpr unsigned longestLookup = 32;
   static constexpr unsigned mostLocalCells = 1024;
   static constexpr unsigned mostSteps = 2'000'000;
 
@@ -60,6 +64,11 @@ private:
     bool testsFirst = true;
     /// It is the host's loop around the region, whose body is the region.
     bool runsAhead = false;
+    /// An invariant that is false if the loop takes no step.
+    std::optional<Scalar> entered;
+    /// For a loop that stops when its window is full: the steps that it has
+    /// taken, and whether more remain.
+    std::optional<Cell> taken, remains;
   };
 
   /// How a loop changes a cell.
@@ -176,6 +185,7 @@ private:
   void learn(std::set<HostId> &bases, const Address &address);
   mlir::Value viewElement(const Address &address, QualType type);
   Value loadElement(const Address &address, QualType type);
+  std::optional<Scalar> lookUp(const Address &address, QualType type);
   Scalar assumeEqual(llvm::ArrayRef<Value> values, StringRef name);
   Value load(const Address &address, QualType type);
   void store(const Address &address, QualType type, Value value);
@@ -185,6 +195,7 @@ private:
                                            QualType));
   void copy(const Address &to, const Address &from, QualType type);
   void zero(const Address &address, QualType type);
+  void zeroRows(const Address &address, QualType type);
   void forEachElement(const Address &array, Scalar count,
                       llvm::function_ref<void(Scalar)> body);
 
@@ -287,7 +298,7 @@ private:
   void executeDirective(const clang::OMPExecutableDirective *directive);
 
   // Loops.cpp
-  void executeLoop(const Loop &loop);
+  void executeLoop(Loop loop);
   Scalar testLoop(const Loop &loop);
   void iterate(const Loop &loop);
   void unroll(const Loop &loop, const Refusal &reason);
@@ -302,7 +313,7 @@ private:
   void writeSlot(const Slot &slot, const Changes &changes, mlir::Value value);
   void writeSlot(const Slot &slot, const Changes &changes, Scalar value);
   void enterBlock(mlir::Block *block, const Changes &changes);
-  void buildWhile(const Loop &loop, const Changes &changes);
+  void buildWhile(const Loop &loop, Changes changes);
   void nameCarried(mlir::Operation *loop, llvm::ArrayRef<Slot> slots);
 
   // RunAhead.cpp
@@ -314,6 +325,11 @@ private:
   void reassign(const clang::VarDecl *variable);
 
   // CountedLoops.cpp
+  bool runsInWindows(const Loop &loop) const;
+  Scalar windowLength(bool hasDefault = false);
+  bool resumeVariables(const Loop &loop, const Changes &changes);
+  void openWindow(Loop &loop, const Changes &changes);
+  Scalar testInWindow(const Loop &loop);
   Scalar openWindow(Scalar &lower, Scalar &upper, Scalar step);
   bool buildFor(const Loop &source, const Changes &changes, mlir::Block *body,
                 Scalar test, const State &before);
@@ -321,6 +337,8 @@ private:
   const Region &region;
   clang::ASTContext &ast;
   Sites &sites;
+  /// Whether the time loop may stop early, for a later launch to go on.
+  bool inWindows;
   ScalarBuilder scalars;
   mlir::OpBuilder &builder;
   llvm::BumpPtrAllocator allocator;
@@ -334,7 +352,8 @@ private:
   std::map<Cell, HostCell> hostCells;
   std::map<HostId, Scalar> constantCells;
   std::map<HostId, HostNote> notes;
-  std::map<HostId, int64_t> extents;
+  /// In bytes: of arrays that are variables, and of those that are members too.
+  std::map<HostId, int64_t> extents, declaredBytes;
   /// The end of the std::vector whose elements start at the key.
   std::map<HostId, HostId> vectorEnds;
   /// Bases that are indexed by something that varies, and those of them that
@@ -342,6 +361,10 @@ private:
   std::set<HostId> arrays, writtenArrays;
   std::map<Occurrence, Changes> loopChanges;
   std::map<Occurrence, Refusal> unrolledLoops;
+  /// The loops that do not just count.
+  std::set<Occurrence> whileLoops;
+  /// What the body of the time loop changes, as against its header.
+  std::set<Cell> changedByBody;
   llvm::SetVector<const clang::CXXRecordDecl *> closures;
 
   // One pass.
@@ -363,9 +386,14 @@ private:
   std::optional<Refusal> refusal;
   /// Set on the way round a host loop.
   std::optional<Cell> needsHost;
+  /// Set by a Surveyor, which takes over what only the host can do.
+  std::function<void(const Stmt *)> onStatement;
+  std::function<std::optional<Value>(const Expr *)> onExpression;
+  /// Whether the statement itself has started the OpenMP team that runs here.
+  bool ownsTeam = false;
   unsigned branchDepth = 0, unrollDepth = 0;
   /// Set if the time loop may run as several launches.
-  std::optional<Scalar> stepsRemain, firstStep;
+  std::optional<Scalar> stepsRemain, firstStep, window;
   std::optional<mlir::Location> everyStepCause;
 };
 

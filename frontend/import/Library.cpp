@@ -2,6 +2,8 @@
 
 #include "frontend/import/Importer.h"
 
+#include "frontend/import/Formulas.h"
+
 using namespace clang;
 
 namespace wafer::frontend {
@@ -10,20 +12,16 @@ static bool isOneOf(StringRef name, std::initializer_list<StringRef> names) {
   return llvm::is_contained(names, name);
 }
 
-/// `fma` and `hypot` give the operation that they are built from.
 static std::optional<Opcode> mathOpcode(StringRef name) {
   using enum Opcode;
   static const llvm::StringMap<Opcode> opcodes = {
-      {"fabs", Abs},      {"abs", Abs},       {"sqrt", Sqrt},
-      {"exp", Exp},       {"log", Log},       {"pow", Pow},
-      {"sin", Sin},       {"cos", Cos},       {"tanh", Tanh},
-      {"floor", Floor},   {"ceil", Ceil},     {"fmin", FloatMin},
-      {"fmax", FloatMax}, {"tan", Tan},       {"asin", Asin},
-      {"acos", Acos},     {"atan", Atan},     {"atan2", Atan2},
-      {"sinh", Sinh},     {"cosh", Cosh},     {"cbrt", Cbrt},
-      {"erf", Erf},       {"log2", Log2},     {"log10", Log10},
-      {"round", Round},   {"fmod", FloatRem}, {"fma", FloatMul},
-      {"hypot", FloatAdd}};
+      {"fabs", Abs},      {"abs", Abs},      {"sqrt", Sqrt}, {"exp", Exp},
+      {"log", Log},       {"pow", Pow},      {"sin", Sin},   {"cos", Cos},
+      {"tanh", Tanh},     {"floor", Floor},  {"ceil", Ceil}, {"fmin", FloatMin},
+      {"fmax", FloatMax}, {"tan", Tan},      {"asin", Asin}, {"acos", Acos},
+      {"atan", Atan},     {"atan2", Atan2},  {"sinh", Sinh}, {"cosh", Cosh},
+      {"cbrt", Cbrt},     {"erf", Erf},      {"log2", Log2}, {"log10", Log10},
+      {"round", Round},   {"fmod", FloatRem}};
   auto found = opcodes.find(name);
   if (found == opcodes.end() && name.consume_back("f"))
     found = opcodes.find(name);
@@ -45,30 +43,26 @@ std::optional<Value> Importer::callMath(StringRef name, const CallExpr *expr) {
     return scalars.select(scalars.test(Less, value, zero),
                           scalars.sub(zero, value), value);
   }
-  if (name == "isnan" && expr->getArg(0)->getType()->isRealFloatingType()) {
+  QualType first = expr->getArg(0)->getType();
+  if (name == "isinf_sign" && first->isRealFloatingType()) {
+    Formulas formulas(scalars, scalarTypeOf(first));
     Scalar value = scalar(expr->getArg(0));
-    return scalars.convert(scalars.test(FloatNotEqual, value, value),
+    ScalarType type = scalarTypeOf(expr->getType());
+    Scalar size = scalars.convert(formulas.classify("isinf", value), type);
+    return scalars.select(formulas.classify("signbit", value),
+                          scalars.sub(scalars.constant(type, 0), size), size);
+  }
+  if (isOneOf(name, {"isnan", "isinf", "isfinite", "signbit"}) &&
+      first->isRealFloatingType())
+    return scalars.convert(Formulas(scalars, scalarTypeOf(first))
+                               .classify(name, scalar(expr->getArg(0))),
                            scalarTypeOf(expr->getType()));
-  }
-  if (isOneOf(name, {"copysign", "copysignf"}) &&
-      expr->getType()->isRealFloatingType()) {
-    Scalar size = convert(scalar(expr->getArg(0)), expr->getArg(0)->getType(),
-                          expr->getType());
-    Scalar sign = convert(scalar(expr->getArg(1)), expr->getArg(1)->getType(),
-                          expr->getType());
-    Scalar zero = scalars.constant(size.type, 0),
-           one = scalars.constant(size.type, floatWord(size.type, 1));
-    // The reciprocal tells the two zeros apart.
-    Scalar isNegative = scalars.test(
-        Or, scalars.test(FloatLess, sign, zero),
-        scalars.test(FloatLess, scalars.apply(FloatDiv, size.type, {one, sign}),
-                     zero));
-    size = scalars.apply(Abs, size.type, size);
-    return scalars.select(isNegative,
-                          scalars.apply(FloatNegate, size.type, size), size);
-  }
+  if (!Formulas::defines(name) && Formulas::defines(name.drop_back()) &&
+      name.ends_with("f"))
+    name = name.drop_back();
   std::optional<Opcode> opcode = mathOpcode(name);
-  if (!opcode || !expr->getType()->isRealFloatingType())
+  if ((!opcode && !Formulas::defines(name)) ||
+      !expr->getType()->isRealFloatingType())
     return std::nullopt;
 
   ScalarType type = scalarTypeOf(expr->getType());
@@ -80,15 +74,8 @@ std::optional<Value> Importer::callMath(StringRef name, const CallExpr *expr) {
     return scalars.apply(opcode, type, {a, b});
   };
   bool isInvariant = llvm::all_of(operands, std::mem_fn(&Scalar::isInvariant));
-  if (*opcode == FloatMul)
-    return apply(FloatAdd, apply(FloatMul, operands[0], operands[1]),
-                 operands[2]);
-  if (*opcode == FloatAdd) {
-    Scalar sum = apply(FloatMul, operands[0], operands[0]);
-    for (Scalar side : llvm::drop_begin(operands))
-      sum = apply(FloatAdd, sum, apply(FloatMul, side, side));
-    return scalars.apply(Sqrt, type, sum);
-  }
+  if (Formulas::defines(name) && !(opcode && isInvariant))
+    return Formulas(scalars, type).call(name, operands);
   if (*opcode == Pow && !isInvariant) {
     Scalar power = operands[0];
     for (int exponent = 1; exponent <= 4; ++exponent)
@@ -100,8 +87,9 @@ std::optional<Value> Importer::callMath(StringRef name, const CallExpr *expr) {
   }
   if (isHostOnly(*opcode) && !isInvariant)
     return fail("the wafer has no '" + name +
-                "' for values that vary; it has sqrt, exp, log, pow, sin, cos, "
-                "tanh, floor, ceil, fabs, fmin and fmax");
+                "' for values that vary; write it with sqrt, exp, log, pow, "
+                "sin, cos or tanh, or compute it into an array before the "
+                "annotated statement");
   return scalars.apply(*opcode, type, operands);
 }
 
@@ -132,12 +120,14 @@ Value Importer::callMinMax(StringRef name, const CallExpr *expr) {
 }
 
 Value Importer::callMemory(StringRef name, const CallExpr *expr) {
-  auto elementTypeOf = [&](const Expr *argument) {
+  auto pointeeOf = [&](const Expr *argument) {
     QualType type = argument->IgnoreParenCasts()->getType();
-    return ast
-        .getBaseElementType(type->isPointerType() ? type->getPointeeType()
-                                                  : type)
-        .getUnqualifiedType();
+    if (const ArrayType *array = ast.getAsArrayType(type))
+      return array->getElementType();
+    return type->isPointerType() ? type->getPointeeType() : type;
+  };
+  auto elementTypeOf = [&](const Expr *argument) {
+    return ast.getBaseElementType(pointeeOf(argument)).getUnqualifiedType();
   };
   bool copies = name != "memset";
   QualType type = elementTypeOf(expr->getArg(0));
@@ -151,7 +141,16 @@ Value Importer::callMemory(StringRef name, const CallExpr *expr) {
   if (!copies && scalars.constantOf(asScalar(from)) != 0)
     return fail("on the wafer 'memset' can only clear; write it as a loop");
 
-  Scalar bytes = index(expr->getArg(2)), size = sizeOf(type);
+  Scalar bytes = index(expr->getArg(2));
+  // Whole rows keep the array's shape, which a flat loop would lose.
+  QualType row = pointeeOf(expr->getArg(0));
+  if (std::optional<Word> known = scalars.constantOf(bytes);
+      known && row->isConstantArrayType() && row->isConstantSizeType() &&
+      !row->isVariablyModifiedType() && !ast.getTypeSizeInChars(row).isZero() &&
+      *known % ast.getTypeSizeInChars(row).getQuantity() == 0 &&
+      (!copies || ast.hasSameUnqualifiedType(row, pointeeOf(expr->getArg(1)))))
+    type = row;
+  Scalar size = sizeOf(type);
   if (bytes.isInvariant())
     assume(scalars.test(Opcode::Equal, scalars.integer(0),
                         scalars.apply(Opcode::Rem, size.type, {bytes, size})),
@@ -160,7 +159,7 @@ Value Importer::callMemory(StringRef name, const CallExpr *expr) {
     if (copies)
       copy(element(to, i, type), element(asAddress(from), i, type), type);
     else
-      zero(element(to, i, type), type);
+      zeroRows(element(to, i, type), type);
   });
   return to;
 }

@@ -23,8 +23,12 @@ void Importer::iterate(const Loop &loop) {
       state[*flag] = scalars.boolean(false);
   llvm::SaveAndRestore assignedBefore(assigned);
   Scope scope(*this);
+  State start = runsInWindows(loop) ? state : State();
   execute(loop.variable);
   execute(loop.body);
+  for (const auto &[cell, value] : start)
+    if (valueOf(cell) != value)
+      changedByBody.insert(cell);
   if (loop.runsAhead)
     executeSequence(region.statements);
   state[*frames.back().continued] = scalars.boolean(false);
@@ -191,7 +195,11 @@ void Importer::nameCarried(mlir::Operation *loop, ArrayRef<Slot> slots) {
     loop->setAttr(imported::carriedAttribute, builder.getStrArrayAttr(names));
 }
 
-void Importer::buildWhile(const Loop &loop, const Changes &changes) {
+void Importer::buildWhile(const Loop &loop, Changes changes) {
+  if (loop.taken) {
+    changes[*loop.taken].type = ScalarType::I32;
+    changes[*loop.remains].type = ScalarType::I1;
+  }
   SmallVector<Slot> slots = slotsOf(changes);
   auto readSlots = [&] {
     return llvm::map_to_vector(
@@ -208,7 +216,7 @@ void Importer::buildWhile(const Loop &loop, const Changes &changes) {
     iterate(loop);
   Scalar goesOn = asScalar(choose(
       loop.statement, isJumping(), [&] { return scalars.boolean(false); },
-      [&] { return testLoop(loop); }));
+      [&] { return loop.taken ? testInWindow(loop) : testLoop(loop); }));
   mlir::Value test = scalars.materialise(goesOn);
   mlir::scf::ConditionOp::create(builder, scalars.location, test, readSlots());
 
@@ -265,13 +273,15 @@ void Importer::repeat(const Loop &loop) {
       return;
     }
     state = before;
-    if (!grew)
+    if (!grew) {
+      learned |= whileLoops.insert(occurrence).second;
       return buildWhile(loop, changes);
+    }
   }
   state = before;
 }
 
-void Importer::executeLoop(const Loop &loop) {
+void Importer::executeLoop(Loop loop) {
   if (needsHost)
     return void(fail("a sweep is a kernel of its own"));
   Scope scope(*this);
@@ -279,6 +289,10 @@ void Importer::executeLoop(const Loop &loop) {
       std::exchange(frames.back().broke, newFlag(loop.statement, "broke"));
   std::optional<Cell> outerContinued = std::exchange(
       frames.back().continued, newFlag(loop.statement, "continued"));
+
+  bool isWhile = whileLoops.contains({context, loop.statement});
+  if (isWhile && runsInWindows(loop))
+    openWindow(loop, loopChanges[{context, loop.statement}]);
 
   Scalar entered = scalars.boolean(true);
   if (loop.testsFirst)
@@ -292,15 +306,20 @@ void Importer::executeLoop(const Loop &loop) {
     unroll(loop, unrolled->second);
   } else if (!entered.isInvariant()) {
     repeat(loop);
-  } else if (activeLoops.empty() || scalars.constantOf(entered)) {
+  } else if (activeLoops.empty() || isWhile || scalars.constantOf(entered)) {
     // With no steps to take, the arrays need not exist.
     notes[entered.host].usuallyTrue = true;
     branch(entered, [&] { repeat(loop); }, [&] { testLoop(loop); });
   } else {
     llvm::SaveAndRestore guarded(guard,
                                  scalars.test(Opcode::And, guard, entered));
+    loop.entered = entered;
     repeat(loop);
   }
+  // The host's own loop goes on after a kernel that runs ahead in it.
+  if (loop.taken)
+    stepsRemain = loop.runsAhead ? scalars.boolean(false)
+                                 : asScalar(valueOf(*loop.remains));
   frames.back().broke = outerBroke;
   frames.back().continued = outerContinued;
 }

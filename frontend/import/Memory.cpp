@@ -11,6 +11,7 @@
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
+#include <numeric>
 
 using namespace clang;
 
@@ -121,7 +122,9 @@ mlir::Value Importer::viewElement(const Address &address, QualType type) {
             "' is itself read from an array; a stencil needs each neighbour at "
             "a fixed offset from the cell, so "
             "compute the index from the loop counters, or look the values up "
-            "into an array of their own before the annotated statement",
+            "into an array of their own before the annotated statement; a "
+            "table that is only read may be declared with at most " +
+            Twine(longestLookup) + " elements",
         /*mayNest=*/false);
   learn(arrays, address);
 
@@ -151,6 +154,74 @@ Value Importer::loadElement(const Address &address, QualType type) {
   return pointer;
 }
 
+/// The pair of numbers for which `offset` is `first + k * stride`.
+static std::pair<int64_t, int64_t> strideOf(const ScalarBuilder &scalars,
+                                            Scalar offset) {
+  if (std::optional<Word> known = scalars.constantOf(offset))
+    return {*known, 0};
+  auto definition = scalars.definitionOf(offset);
+  if (definition && definition->opcode == Opcode::Mul)
+    return {0, scalars.constantOf(definition->operands[1]).value_or(1)};
+  if (!definition || definition->opcode != Opcode::Add)
+    return {0, 1};
+  auto [a, m] = strideOf(scalars, definition->operands[0]);
+  auto [b, n] = strideOf(scalars, definition->operands[1]);
+  return {a + b, std::gcd(m, n)};
+}
+
+/// `coefficient[material[i]]`, as a choice among all elements of a small table.
+std::optional<Scalar> Importer::lookUp(const Address &address, QualType type) {
+  if (isPointer(type) || scalars.constantOf(address.offset) ||
+      (!address.isLocal() &&
+       (address.offset.isInvariant() || !declaredBytes.contains(address.base) ||
+        writtenArrays.contains(address.base))))
+    return std::nullopt;
+  // A counter, or a constant table of offsets, is better unrolled.
+  llvm::SetVector<mlir::Value> sources;
+  if (address.offset.value)
+    sources.insert(address.offset.value);
+  for (size_t i = 0; i < sources.size(); ++i) {
+    mlir::Operation *op = sources[i].getDefiningOp();
+    auto argument = dyn_cast<mlir::BlockArgument>(sources[i]);
+    if (argument && scalars.hostValueOf(argument) == noHostValue)
+      return std::nullopt;
+    if (auto view = dyn_cast_or_null<mlir::memref::ViewOp>(op)) {
+      if (constantCells.contains(scalars.hostValueOf(view.getSource())))
+        return std::nullopt;
+    } else if (op) {
+      sources.insert_range(op->getOperands());
+    }
+  }
+
+  auto [first, stride] = strideOf(scalars, address.offset);
+  ScalarType scalarType = scalarTypeOf(type);
+  if (stride < bytesOf(scalarType))
+    return std::nullopt;
+  SmallVector<int64_t> offsets;
+  for (int64_t offset = llvm::mod(first, stride);
+       address.isLocal()
+           ? state.contains({Cell::Kind::Local, address.local, offset})
+           : offset < declaredBytes.at(address.base);
+       offset += stride) {
+    if (offsets.size() == longestLookup)
+      return std::nullopt;
+    offsets.push_back(offset);
+  }
+  std::optional<Scalar> chosen;
+  Scalar wanted = scalars.convert(address.offset, ScalarType::I32);
+  for (int64_t offset : offsets) {
+    Address candidate = address;
+    candidate.offset = scalars.integer(offset);
+    Scalar value = asScalar(load(candidate, type));
+    if (stopped())
+      break;
+    Scalar isThis = scalars.test(Opcode::Equal, wanted,
+                                 scalars.constant(ScalarType::I32, offset));
+    chosen = chosen ? scalars.select(isThis, value, *chosen) : value;
+  }
+  return chosen;
+}
+
 /// Objects that are swapped through pointers nearly always agree in their sizes
 /// and coefficients.
 Scalar Importer::assumeEqual(ArrayRef<Value> values, StringRef name) {
@@ -178,7 +249,9 @@ Value Importer::load(const Address &address, QualType type) {
     return Undefined{};
 
   Value value;
-  if (address.isLocal()) {
+  if (std::optional<Scalar> chosen = lookUp(address, type)) {
+    value = *chosen;
+  } else if (address.isLocal()) {
     if (std::optional<Cell> cell = localCell(address))
       value = valueOf(*cell);
   } else if (address.isInvariant() &&
@@ -291,6 +364,16 @@ void Importer::copy(const Address &to, const Address &from, QualType type) {
     forEachPart(to, from, type, &Importer::copy);
   else
     store(to, type, load(from, type));
+}
+
+void Importer::zeroRows(const Address &address, QualType type) {
+  const ConstantArrayType *array = ast.getAsConstantArrayType(type);
+  if (!array)
+    return zero(address, type);
+  QualType inner = array->getElementType();
+  forEachElement(address, scalars.integer(array->getSExtSize()), [&](Scalar i) {
+    zeroRows(element(address, i, inner), inner);
+  });
 }
 
 void Importer::zero(const Address &address, QualType type) {

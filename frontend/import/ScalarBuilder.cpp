@@ -223,6 +223,13 @@ mlir::Value ScalarBuilder::materialise(Scalar scalar) {
   return value;
 }
 
+HostId ScalarBuilder::hostValueOf(mlir::Value value) const {
+  auto argument = mlir::dyn_cast<mlir::BlockArgument>(value);
+  return argument && argument.getOwner() == entry
+             ? arguments[argument.getArgNumber()]
+             : noHostValue;
+}
+
 mlir::MemRefType ScalarBuilder::bufferType() {
   return mlir::MemRefType::get({mlir::ShapedType::kDynamic},
                                builder.getI8Type());

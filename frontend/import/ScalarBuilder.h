@@ -67,6 +67,8 @@ public:
   bool dependsOn(HostId value, HostId source) const;
 
   mlir::Value materialise(Scalar scalar);
+  /// noHostValue unless `value` is an argument of the function.
+  HostId hostValueOf(mlir::Value value) const;
   /// The memref argument for the memory at a host address.
   mlir::Value bufferAt(HostId address);
   mlir::MemRefType bufferType();

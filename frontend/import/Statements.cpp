@@ -3,6 +3,7 @@
 #include "frontend/import/Importer.h"
 
 #include "clang/AST/StmtOpenACC.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;
 
@@ -118,8 +119,16 @@ void Importer::executeReturn(const ReturnStmt *statement) {
 /// Worksharing only says what may run in parallel, but it gives some variables
 /// private copies, which leave the originals as they were.
 void Importer::executeDirective(const OMPExecutableDirective *directive) {
+  if (isa<OMPBarrierDirective, OMPFlushDirective, OMPTaskwaitDirective>(
+          directive) &&
+      !ownsTeam)
+    failAsHostWork("this waits for other threads, which the wafer cannot do; "
+                   "put the pragma outside the parallel region");
   if (directive->isStandaloneDirective())
     return;
+  llvm::SaveAndRestore inTeam(
+      ownsTeam,
+      ownsTeam || isOpenMPParallelDirective(directive->getDirectiveKind()));
   SmallVector<const Expr *> privates, lasts;
   if (const auto *loop = dyn_cast<OMPLoopDirective>(directive);
       loop && !isOpenMPSimdDirective(directive->getDirectiveKind()))
@@ -157,6 +166,8 @@ void Importer::executeDirective(const OMPExecutableDirective *directive) {
 }
 
 void Importer::execute(const Stmt *statement) {
+  if (onStatement)
+    return onStatement(statement);
   if (needsHost)
     tryAhead([&] { executeNow(statement); });
   else

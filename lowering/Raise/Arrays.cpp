@@ -75,12 +75,61 @@ public:
 
 private:
   Outcome findDimensions(Grid &grid, ArrayRef<Access *> accesses);
+  Outcome checkDiagonals(const Grid &grid);
   Outcome divideBy(Grid &grid, unsigned dimension);
+  void unrollComponents(const Grid &grid, unsigned dimension);
   void addClusters(const Grid &grid);
 
   const Program &program;
   Hints &hints;
 };
+
+/// A counter in two subscripts, as in `u[d][d]`, shows as a stride that is the
+/// sum or difference of others. A short loop of that kind is unrolled.
+Outcome GridBuilder::checkDiagonals(const Grid &grid) {
+  constexpr int64_t longest = 64;
+  for (const Subscripted &entry : grid.accesses) {
+    std::set<int64_t> sums = {0}, unused;
+    for (auto [dimension, coordinate] : zip(grid.dimensions, entry.coordinates))
+      if (!coordinate.counter &&
+          dimension.level + 1 == entry.access->offsets.size()) {
+        unused.insert(dimension.stride);
+        for (int64_t sum : std::set(sums))
+          sums.insert({sum + dimension.stride, sum - dimension.stride});
+      }
+    for (auto [dimension, coordinate] :
+         zip(grid.dimensions, entry.coordinates)) {
+      const Term *counter = coordinate.counter;
+      auto movesWith = [&](Coordinate other) {
+        return other.counter == counter;
+      };
+      // Only the dimensions that some access has together are true ones.
+      auto showsTrueDimensions = [&](const Subscripted &other) {
+        size_t count = 0;
+        for (auto [candidate, own] : zip(grid.dimensions, other.coordinates)) {
+          if (own.counter && candidate == dimension)
+            return false;
+          count += own.counter && unused.contains(candidate.stride);
+        }
+        return count >= 2;
+      };
+      if (!counter || counter->extent() == 1 ||
+          (count_if(entry.coordinates, movesWith) == 1 &&
+           !(sums.contains(dimension.stride) &&
+             any_of(grid.accesses, showsTrueDimensions))))
+        continue;
+      if (program.trips.at(counter->owner) <= longest &&
+          program.trips.size() > 1)
+        hints.unrolled.insert(counter->owner);
+      return refuse(entry.access->location,
+                    "'" + counter->name + "' moves two subscripts of " +
+                        program.quote(entry.access->pointer) +
+                        ", as along a diagonal; sweep over both axes, and test "
+                        "the two counters in an 'if'");
+    }
+  }
+  return std::nullopt;
+}
 
 Outcome GridBuilder::findDimensions(Grid &grid, ArrayRef<Access *> accesses) {
   for (Access *access : accesses)
@@ -122,6 +171,8 @@ Outcome GridBuilder::findDimensions(Grid &grid, ArrayRef<Access *> accesses) {
       }
     }
   }
+  if (Outcome failure = checkDiagonals(grid))
+    return failure;
   if (grid.dimensions.size() <= 3)
     return std::nullopt;
   Access *deepest = *max_element(accesses, [](Access *a, Access *b) {
@@ -204,12 +255,52 @@ Outcome GridBuilder::divideBy(Grid &grid, unsigned dimension) {
   return std::nullopt;
 }
 
+/// If one sweep takes every element along a short dimension one by one, they
+/// are components, as the directions of a lattice are. Each is then best a
+/// field of its own, so no other loop may keep them together.
+void GridBuilder::unrollComponents(const Grid &grid, unsigned dimension) {
+  constexpr int64_t fewest = 5, most = 27;
+  std::map<std::pair<unsigned, bool>, std::set<int64_t>> taken;
+  std::set<mlir::Operation *> loops;
+  std::set<int64_t> all;
+  for (const Subscripted &entry : grid.accesses) {
+    Coordinate coordinate = entry.coordinates[dimension];
+    Span span = coordinate.span();
+    if (span.size() > most)
+      return;
+    for (int64_t index = span.begin; index < span.end; ++index)
+      all.insert(index);
+    if (coordinate.counter)
+      loops.insert(coordinate.counter->owner);
+    else if (entry.access->sweep != 0)
+      taken[{entry.access->sweep, entry.access->isWrite}].insert(span.begin);
+  }
+  if (!hints.mayFindComponents || grid.dimensions.size() < 2 ||
+      !Range{fewest, most}.contains(
+          {int64_t(all.size()), int64_t(all.size())}) ||
+      !is_contained(make_second_range(taken), all) ||
+      any_of(loops, [&](mlir::Operation *loop) {
+        return program.trips.at(loop) > most;
+      }))
+    return;
+  hints.components.insert(loops.begin(), loops.end());
+}
+
 /// Parts of one array that lie far apart, as `k[0]` and `k[1]` do, are fields
 /// of their own.
 void GridBuilder::addClusters(const Grid &grid) {
   constexpr int64_t nearby = 4;
   auto slowest = [&](size_t index) {
     return grid.accesses[index].coordinates[0];
+  };
+  // A thin piece that wraps round has the offset of the next part.
+  int64_t longest = 0;
+  for (const Subscripted &entry : grid.accesses)
+    longest = std::max(longest, entry.coordinates[0].span().size());
+  auto movesFar = [&](size_t index) {
+    return slowest(index).counter &&
+           (longest <= nearby || 2 * slowest(index).span().size() > longest ||
+            slowest(index).span().size() > nearby);
   };
   auto gap = [&](size_t a, size_t b) {
     Span x = slowest(a).span(), y = slowest(b).span();
@@ -221,7 +312,7 @@ void GridBuilder::addClusters(const Grid &grid) {
     std::optional<size_t> nearest;
     for (size_t b = 0; b < count; ++b) {
       if (gap(a, b) < 0 ||
-          (slowest(a).counter && slowest(b).counter &&
+          (movesFar(a) && movesFar(b) &&
            std::abs(slowest(a).offset - slowest(b).offset) <= nearby))
         clusters.join(a, b);
       if (slowest(b).counter && (!nearest || gap(a, b) < gap(a, *nearest)))
@@ -267,6 +358,8 @@ Outcome GridBuilder::addGrids(const std::set<unsigned> &arguments,
   for (unsigned dimension = 0; dimension < grid.dimensions.size(); ++dimension)
     if (Outcome failure = divideBy(grid, dimension))
       return failure;
+  for (unsigned dimension = 0; dimension < grid.dimensions.size(); ++dimension)
+    unrollComponents(grid, dimension);
   // The members of an array of structures differ in what is left.
   MapVector<SmallVector<int64_t, 2>, Grid,
             std::map<SmallVector<int64_t, 2>, unsigned>>
@@ -281,6 +374,21 @@ Outcome GridBuilder::addGrids(const std::set<unsigned> &arguments,
       addClusters(member);
   }
   return std::nullopt;
+}
+
+/// Says why the loop of `counter` counts as one of steps, and not of cells.
+void noteStoreThatStands(const Program &program, const Term *counter,
+                         Failure &failure) {
+  for (const Access *store : program.accesses) {
+    if (counter->name.empty() || !store->isWrite || movesInTime(store))
+      continue;
+    failure.noteLocation = store->location;
+    failure.note = ("every value of '" + counter->name +
+                    "' stores to the same elements here, so its loop is one of "
+                    "steps")
+                       .str();
+    return;
+  }
 }
 
 Outcome checkAccess(const Program &program, const Access *access) {
@@ -306,6 +414,7 @@ Outcome checkAccess(const Program &program, const Access *access) {
         failure.dependsOnSizes =
             atom->is(Opcode::Rem) || atom->is(Opcode::RemUnsigned);
         failure.dependsOnStep = atom->onScalars;
+        noteStoreThatStands(program, atom, failure);
         return failure;
       }
 
@@ -315,12 +424,12 @@ Outcome checkAccess(const Program &program, const Access *access) {
     return refuse(access->location, "the wafer cannot follow this pointer; "
                                     "assign it before the annotated statement");
   if (access->guard->constant() != 1 || !access->wraps.empty() ||
-      movesInTime(access))
+      movesInTime(access) || arguments.size() > 1)
     return std::nullopt;
   auto extent = mlir::func::FuncOp(program.function)
                     .getArgAttrOfType<mlir::IntegerAttr>(
                         *arguments.begin(), imported::extentAttribute);
-  if (arguments.size() == 1 && extent &&
+  if (extent &&
       !Range{0, extent.getInt() - 1}.contains(access->offsets[0]->range))
     return refuseSizes(
         access->location,
@@ -350,7 +459,8 @@ void makeElement(Program &program, Access *access, unsigned argument) {
 } // namespace
 
 Outcome recoverArrays(Program &program, Hints &hints) {
-  IntEqClasses families(program.function.getNumArguments());
+  IntEqClasses families(program.function.getNumArguments() +
+                        program.slices.size());
   for (const Access *access : program.accesses) {
     if (Outcome failure = checkAccess(program, access))
       return failure;
@@ -411,7 +521,7 @@ Outcome recoverArrays(Program &program, Hints &hints) {
       return failure;
   }
   builder.cutFlatLoops();
-  return assignAxes(program, builder.grids);
+  return assignAxes(program, builder.grids, hints.needsThreeAxes ? 3 : 1);
 }
 
 } // namespace wafer::raising

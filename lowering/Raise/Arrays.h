@@ -38,7 +38,8 @@ struct Grid {
 };
 
 /// Makes the program's fields and profiles.
-Outcome assignAxes(Program &program, llvm::ArrayRef<Grid> grids);
+Outcome assignAxes(Program &program, llvm::ArrayRef<Grid> grids,
+                   unsigned leastRank);
 
 /// Makes a table of accesses that no counter over cells moves.
 Outcome makeTable(Program &program, const std::set<unsigned> &arguments,

@@ -153,7 +153,6 @@ void AxisSolver::makeArray(const Placed &entry, ArrayRef<int64_t> origin) {
 }
 
 Outcome AxisSolver::run(ArrayRef<Grid> grids) {
-  program.rank = 1;
   for (const Grid &grid : grids)
     program.rank = std::max<unsigned>(program.rank, grid.dimensions.size());
   std::vector<const Grid *> waiting, profiles;
@@ -211,7 +210,8 @@ Outcome AxisSolver::run(ArrayRef<Grid> grids) {
 
 } // namespace
 
-Outcome assignAxes(Program &program, ArrayRef<Grid> grids) {
+Outcome assignAxes(Program &program, ArrayRef<Grid> grids, unsigned leastRank) {
+  program.rank = leastRank;
   return AxisSolver(program).run(grids);
 }
 

@@ -12,8 +12,10 @@ wafer_lowering_sources(
   Raise.cpp
   Reductions.cpp
   Roles.cpp
+  Slices.cpp
   Steps.cpp
   Sweeps.cpp
   Tables.cpp
   Terms.cpp
+  Trace.cpp
   Wraps.cpp)

@@ -71,15 +71,20 @@ bool mayRunBefore(const Access &first, const Access &second,
   return someBehind;
 }
 
-/// Whether `term` repeats every 12 cells along each axis.
+constexpr int64_t period = 12;
+
+/// Whether `term` repeats every `period` cells along each axis, as anything
+/// does along a shorter one.
 bool isPeriodic(const Term *term) {
+  if (term->kind == Term::Kind::Counter)
+    return term->extent() <= period;
   if (!term->onCounters)
     return term->constant().has_value();
   if (term->kind != Term::Kind::Operation)
     return false;
   const Term *a = term->operands.front();
   Word divisor = term->operands.back()->constant().value_or(0);
-  if ((term->is(Opcode::Rem) && divisor > 0 && 12 % divisor == 0 &&
+  if ((term->is(Opcode::Rem) && divisor > 0 && period % divisor == 0 &&
        a->range.low >= 0) ||
       (term->is(Opcode::And) && term->type != ScalarType::I1 &&
        (divisor == 1 || divisor == 3)))
@@ -92,7 +97,6 @@ bool isPeriodic(const Term *term) {
 
 /// Whether guards on position, such as red and black, keep the two apart.
 bool guardsExclude(const Access &first, const Access &second, Box cells) {
-  constexpr int64_t period = 12;
   auto periodicGuards = [](const Access &access) {
     return filter_to_vector(conjuncts(access.guard), isPeriodic);
   };
@@ -209,7 +213,7 @@ Outcome checkRecurrence(const Program &program, const Access &write) {
 
 } // namespace
 
-Outcome checkDependences(Program &program) {
+Outcome checkDependences(Program &program, Hints &hints) {
   std::map<std::pair<unsigned, const Array *>, std::vector<Access *>> groups;
   for (Access *access : program.accesses) {
     if (access->isWrite)
@@ -230,8 +234,11 @@ Outcome checkDependences(Program &program) {
           guardsExclude(*first, *access, *common))
         continue;
       // Only a PE's own column can be walked in order.
-      const Term *counter =
-          program.rank == 3 ? recurrenceCounter(*first, *access) : nullptr;
+      const Term *counter = recurrenceCounter(*first, *access);
+      if (program.rank < 3) {
+        hints.needsThreeAxes |= counter && access->domain.size() >= 3;
+        counter = nullptr;
+      }
       if (!counter || (access->scanCounter && access->scanCounter != counter) ||
           first->scanWrite)
         return refuseDependence(program, *first, *access);

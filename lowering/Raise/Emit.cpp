@@ -129,8 +129,13 @@ void Emitter::addArguments(Binding &binding) {
   for (auto [key, array] : ordered) {
     unsigned argument = key.first;
     Binding::Field field{array->view, array->bounds};
+    field.flagsStores = array->flagsStores;
     field.view.argument = argument;
     field.view.name = program.argumentName(argument);
+    if (const Slice *slice = program.sliceOf(argument)) {
+      field.view.argument = slice->argument;
+      field.view.steps[slice->level].offset += slice->bytes;
+    }
     std::set<Box> boxes;
     bool isAccessed = false;
     for (const Access *access : program.accesses) {
@@ -138,6 +143,9 @@ void Emitter::addArguments(Binding &binding) {
           !argumentsOf(access->pointer).contains(argument))
         continue;
       isAccessed = true;
+      if (access->slices &&
+          (argument < access->slices->begin || argument >= access->slices->end))
+        continue;
       field.written |= access->isWrite;
       if (!access->footprint.empty())
         boxes.insert(access->footprint);

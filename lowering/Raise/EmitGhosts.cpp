@@ -1,5 +1,6 @@
 // Gives wrapped reads a copy of their array with ghost cells around it. The
-// ghosts are filled axis by axis, so that the corners come along.
+// ghosts are filled axis by axis, so that the corners come along. A wrapped
+// write is computed in place, and then copied piece by piece.
 
 #include "lowering/Raise/Emitter.h"
 
@@ -82,6 +83,41 @@ void Emitter::copyCells(Value temp, Value field, const Box &box,
       inside, location, apply.getBody()->getArgument(0), offsets);
   stencil::ReturnOp::create(inside, location, value);
   stencil::StoreOp::create(builder, location, apply.getResult(0), field);
+}
+
+void Emitter::storeWrapped(Value temp, const Access &write,
+                           const Placement &placement) {
+  struct Piece {
+    Box box;
+    std::vector<int64_t> offsets;
+  };
+  std::vector<Piece> pieces(1);
+  for (auto [target, own, span] :
+       llvm::zip(write.coordinates, placement.axes, placement.box)) {
+    // How far the value computed at `cell` has to go.
+    auto distance = [&](int64_t cell) {
+      if (!own.counter)
+        return target.span().begin - cell;
+      int64_t index = cell - own.offset;
+      if (target.wrap && target.wrap->moved.contains(index))
+        index = target.wrap->moved.at(index);
+      return index + target.offset - cell;
+    };
+    std::vector<Piece> longer;
+    for (int64_t begin = span.begin, end = begin; begin < span.end;
+         begin = end) {
+      int64_t moved = distance(begin);
+      while (end < span.end && distance(end) == moved)
+        ++end;
+      for (const Piece &piece : pieces) {
+        longer.emplace_back(piece).box.push_back({begin + moved, end + moved});
+        longer.back().offsets.push_back(-moved);
+      }
+    }
+    pieces = std::move(longer);
+  }
+  for (const Piece &piece : pieces)
+    copyCells(temp, emit(write.pointer, write.array), piece.box, piece.offsets);
 }
 
 void Emitter::addGhosts(ArrayRef<const Term *> reads) {

@@ -34,12 +34,13 @@ Value Emitter::contentsOf(const Access *access) {
   return temp;
 }
 
-Value Emitter::tableIndex(const Access *access) {
+Value Emitter::tableIndex(const Access *access, int64_t shift) {
   Terms &terms = program.terms;
   terms.location = location;
   const HostView::Step &step = access->array->view.steps.back();
   Linear index = access->offsets.back()->linear;
-  index.constant = (index.constant - step.offset) / step.strides[0];
+  index.add(access->array->movingStart, -1);
+  index.constant = (index.constant - step.offset) / step.strides[0] + shift;
   for (auto &[atom, coefficient] : index.atoms)
     coefficient /= step.strides[0];
   const Term *element = terms.fromLinear(index, ScalarType::I32);
@@ -129,7 +130,19 @@ void Emitter::emitOutput(const Statement &statement) {
           table = emit(access->pointer, access->array);
     memref::StoreOp::create(builder, location, value, table,
                             tableIndex(access));
+    if (access->array->flagsStores)
+      memref::StoreOp::create(
+          builder, location,
+          isFloat(access->type)
+              ? constant(access->type, floatWord(access->type, 1))
+              : constant(ScalarType::I32, 1),
+          table, tableIndex(access, access->array->bounds[0].size() / 2));
     return;
+  } else if (!access->wraps.empty()) {
+    placement =
+        placementOf({.value = statement.operands[0], .domain = access->domain});
+    if (!placement)
+      return;
   } else {
     placement = {llvm::map_to_vector<3>(access->coordinates, settled),
                  access->footprint};
@@ -164,14 +177,21 @@ Emitter::slicesOf(ArrayRef<const Term *> reads) {
     const Access *access = (*still)->access;
     const Term *moving = settled(access->coordinates[axis]).counter;
     if (moving || own.counter->extent() > thickest) {
+      bool isComputed =
+          llvm::any_of(program.accesses, [&](const Access *other) {
+            return other->isWrite && other->array == access->array;
+          });
       fail(refuseSizes(
           access->location,
           "this subscript of " + program.quote(access->pointer) +
               " does not move with the cell along '" +
               (moving ? moving : own.counter)->name +
-              "', so the element is at no fixed offset from it; copy the row "
-              "or column "
-              "to an array of its own before the annotated statement",
+              "', so the element is at no fixed offset from it; " +
+              (isComputed ? "the wafer cannot spread a row or column that the "
+                            "statement computes, so give this loop a pragma of "
+                            "its own, apart from the one that computes it"
+                          : "copy the row or column to an array of its own "
+                            "before the annotated statement"),
           access->domain));
       return {};
     }
@@ -260,16 +280,22 @@ void Emitter::emitApply(const Placement &placement,
     OpBuilder::InsertionGuard restore(builder);
     builder.setInsertionPointToEnd(apply.getBody());
     SmallVector<Value> values;
-    for (Output output : pending)
+    for (Output output : pending) {
       values.push_back(toCell(emit(output.value)));
+      if (const Contribution *contribution = output.statement->contribution)
+        values.back() = ordered(*contribution, values.back());
+    }
     stencil::ReturnOp::create(builder, location, values);
   }
   for (auto [output, temp] : llvm::zip(pending, apply.getResults())) {
-    if (const Access *access = output.statement->access)
+    const Access *access = output.statement->access;
+    if (!access)
+      temps[output.statement->contribution].push_back(temp);
+    else if (!access->wraps.empty())
+      storeWrapped(temp, *access, placement);
+    else
       stencil::StoreOp::create(builder, output.statement->location, temp,
                                emit(access->pointer, access->array));
-    else
-      temps[output.statement->contribution].push_back(temp);
   }
 }
 
@@ -336,6 +362,16 @@ Value Emitter::emitIndex(const Term *counter) {
              counter));
 }
 
+/// The fabric compares signed numbers. Flipping the top bit gives unsigned ones
+/// that order, and takes them back.
+Value Emitter::ordered(const Contribution &contribution, Value value) {
+  if (contribution.kind != Contribution::Kind::UnsignedMin &&
+      contribution.kind != Contribution::Kind::UnsignedMax)
+    return value;
+  return create(Opcode::Xor, ScalarType::I32,
+                {value, constant(ScalarType::I32, INT32_MIN)});
+}
+
 Value Emitter::emitFold(const Term *fold) {
   if (fold->kind != Kind::Fold)
     return emit(fold);
@@ -363,15 +399,16 @@ Value Emitter::emitFold(const Term *fold) {
   }
 
   checkWidth(fold);
-  auto kind =
-      contribution->kind == Contribution::Kind::Sum   ? stencil::Reduction::Sum
-      : contribution->kind == Contribution::Kind::Min ? stencil::Reduction::Min
-                                                      : stencil::Reduction::Max;
-  Value total = toCell(emitFold(fold->operands[0]));
+  using enum Contribution::Kind;
+  auto kind = contribution->kind == Sum ? stencil::Reduction::Sum
+              : llvm::is_contained({Min, UnsignedMin}, contribution->kind)
+                  ? stencil::Reduction::Min
+                  : stencil::Reduction::Max;
+  Value total = ordered(*contribution, toCell(emitFold(fold->operands[0])));
   for (Value part : parts)
     total = stencil::ReduceOp::create(builder, location, total.getType(), kind,
                                       part, total);
-  return fromCell(total, fold->type);
+  return fromCell(ordered(*contribution, total), fold->type);
 }
 
 } // namespace wafer::raising

@@ -79,7 +79,7 @@ private:
 
   // EmitSweeps.cpp
   mlir::Value contentsOf(const Access *access);
-  mlir::Value tableIndex(const Access *access);
+  mlir::Value tableIndex(const Access *access, int64_t shift = 0);
   void emitRead(const Statement &statement);
   void emitOutput(const Statement &statement);
   std::optional<Placement> placementOf(const Contribution &contribution);
@@ -89,10 +89,13 @@ private:
                  llvm::ArrayRef<const Term *> reads);
   mlir::Value emitAccess(const Term *read);
   mlir::Value emitIndex(const Term *counter);
+  mlir::Value ordered(const Contribution &contribution, mlir::Value value);
   mlir::Value emitFold(const Term *fold);
 
   // EmitGhosts.cpp
   void addGhosts(llvm::ArrayRef<const Term *> reads);
+  void storeWrapped(mlir::Value temp, const Access &write,
+                    const Placement &placement);
   void copyCells(mlir::Value temp, mlir::Value field, const Box &box,
                  llvm::ArrayRef<int64_t> offsets);
 

@@ -48,12 +48,35 @@ const Term *Evaluator::newVariable(const Term *like, unsigned group,
   Term variable(Kind::Variable, like->type, terms.location);
   variable.isPointer = like->isPointer;
   variable.onScalars = true;
-  variable.word = variables++;
+  variable.word = Word(program.variables.size());
   variable.group = group;
   variable.name = name;
   variable.range = range.value_or(
       like->type == ScalarType::I64 ? narrowRange : Range::of(like->type));
-  return terms.atom(std::move(variable));
+  return program.variables.emplace_back(terms.atom(std::move(variable)));
+}
+
+const Term *Evaluator::argumentTerm(BlockArgument argument) {
+  const Term *&known = argumentTerms[argument];
+  if (known)
+    return known;
+  std::optional<ScalarType> type = imported::scalarTypeOf(argument.getType());
+  Term term(Kind::Argument, type.value_or(ScalarType::I64), argument.getLoc());
+  term.word = argument.getArgNumber();
+  term.isPointer = !type;
+  term.onScalars = true;
+  term.range = type == ScalarType::I64 ? narrowRange : Range::of(term.type);
+  return known = terms.atom(std::move(term));
+}
+
+const Term *Evaluator::atRunTime(Value value) {
+  const Term *term = valueOf(value);
+  auto argument = dyn_cast<BlockArgument>(value);
+  if (!argument || argument.getOwner() != &program.function.front() ||
+      !term->constant() || term->type == ScalarType::I1)
+    return term;
+  program.knownArguments[argumentTerm(argument)] = term->word;
+  return argumentTerm(argument);
 }
 
 bool Evaluator::checkFinished(const Term *value) {
@@ -144,6 +167,8 @@ const Term *Evaluator::read(Access *access) {
 }
 
 void Evaluator::write(Access *access, const Term *value) {
+  if (pads && guard->constant() == 1)
+    wrapWrite(*access);
   for (const Term *offset : access->offsets) {
     if (pads)
       splitOn(offset);
@@ -170,7 +195,7 @@ Evaluator::Values Evaluator::appendIf(const Term *condition, Body then,
     return then.yields;
   Values merged, results, yields[2];
   bool isEmpty = then.statements.empty() && otherwise.statements.empty();
-  unsigned group = ++groups;
+  unsigned group = ++program.groups;
   for (auto [a, b] : llvm::zip(then.yields, otherwise.yields)) {
     if (a == b || isEmpty || (a->constant() && b->constant()) ||
         a->kind == Kind::Row || b->kind == Kind::Row) {
@@ -311,18 +336,22 @@ Outcome Evaluator::run(ArrayRef<Word> arguments) {
   Block &entry = program.function.front();
   for (auto [argument, word] : llvm::zip(entry.getArguments(), arguments)) {
     std::optional<ScalarType> type = imported::scalarTypeOf(argument.getType());
+    bool isWindow =
+        program.function.getArgAttr(argument.getArgNumber(),
+                                    imported::windowAttribute) != nullptr;
+    if (isWindow) {
+      inWindows = word != imported::allSteps;
+      program.window = argumentTerm(argument);
+    }
     if (!type && word != argument.getArgNumber()) {
       values[argument] = valueOf(entry.getArgument(word));
-    } else if (type && !isFloat(*type) && roles.isShape(argument)) {
+    } else if (isWindow ? !*inWindows
+                        : type && !isFloat(*type) && roles.isShape(argument)) {
       values[argument] = terms.constant(*type, word);
     } else {
-      Term term(Kind::Argument, type.value_or(ScalarType::I64),
-                argument.getLoc());
-      term.word = argument.getArgNumber();
-      term.isPointer = !type;
-      term.onScalars = true;
-      term.range = type == ScalarType::I64 ? narrowRange : Range::of(term.type);
-      values[argument] = terms.atom(std::move(term));
+      values[argument] = argumentTerm(argument);
+      if (isWindow || roles.isTraced(argument))
+        program.knownArguments[argumentTerm(argument)] = word;
     }
   }
   program.body.yields = evaluateBlock(entry);

@@ -63,6 +63,10 @@ private:
   const Term *newVariable(const Term *like, unsigned group,
                           llvm::StringRef name = "",
                           std::optional<Range> range = std::nullopt);
+  const Term *argumentTerm(mlir::BlockArgument argument);
+  /// `value`, but if it is an argument that was taken for a constant, as an
+  /// argument again. Launches that differ only in such values share their CSL.
+  const Term *atRunTime(mlir::Value value);
   Values appendIf(const Term *condition, Body then, Body otherwise);
   static llvm::StringRef carriedName(mlir::Operation *loop, unsigned slot);
   static llvm::StringRef counterName(mlir::Operation *loop);
@@ -91,6 +95,7 @@ private:
   /// Asks for a cut that brings `term` closer to being linear, if there is one.
   void splitOn(const Term *term);
   void wrapRead(Access &access);
+  void wrapWrite(Access &access);
 
   // Reductions.cpp
   const Term *finishFlag(const Term *previous, const Term *next,
@@ -107,16 +112,19 @@ private:
   const Roles &roles;
   Hints &hints;
   llvm::DenseMap<mlir::Value, const Term *> values;
+  llvm::DenseMap<mlir::Value, const Term *> argumentTerms;
   /// Where statements go.
   std::vector<Statement> *statements;
   Domain domain;
   llvm::SmallVector<Moment, 6> moments;
   const Term *guard, *outerGuard;
   unsigned sweep = 0, sweeps = 0, pieces = 0, steps = 0;
-  unsigned variables = 0, groups = 0, writes = 0;
+  unsigned writes = 0;
   Outcome failure;
   std::optional<Split> split;
   bool restarts = false;
+  /// Unset if the statement never runs in windows; else whether it does now.
+  std::optional<bool> inWindows;
   /// The outermost loop of the current sweep, and whether that is padded.
   mlir::Operation *sweepLoop = nullptr;
   bool pads = false;

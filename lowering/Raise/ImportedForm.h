@@ -19,6 +19,10 @@ namespace wafer::imported {
 inline constexpr llvm::StringLiteral nameAttribute = "wafer.name";
 /// On a pointer argument: the size of its array in bytes, where it is declared.
 inline constexpr llvm::StringLiteral extentAttribute = "wafer.extent";
+/// On an argument: it is the most steps that this launch may take, after which
+/// another goes on; or `allSteps`.
+inline constexpr llvm::StringLiteral windowAttribute = "wafer.window";
+inline constexpr Word allSteps = INT32_MAX;
 /// On a loop: the user's names for the values that it carries.
 inline constexpr llvm::StringLiteral carriedAttribute = "wafer.carried";
 /// On an scf.for: the user's name for its counter.

@@ -47,10 +47,28 @@ bool mayAlias(const Term *first, const Term *second) {
   return false;
 }
 
+const Slice *Program::sliceOf(unsigned argument) const {
+  unsigned count = mlir::func::FuncOp(function).getNumArguments();
+  return argument < count ? nullptr : &slices[argument - count];
+}
+
 llvm::StringRef Program::argumentName(unsigned argument) const {
+  if (const Slice *slice = sliceOf(argument))
+    argument = slice->argument;
   auto name = mlir::func::FuncOp(function).getArgAttrOfType<mlir::StringAttr>(
       argument, imported::nameAttribute);
   return name ? name.getValue() : "value";
+}
+
+std::optional<int64_t> Program::declaredBytes(const Access &access) const {
+  std::set<unsigned> arguments = argumentsOf(access.pointer);
+  if (arguments.size() != 1)
+    return std::nullopt;
+  auto extent =
+      mlir::func::FuncOp(function).getArgAttrOfType<mlir::IntegerAttr>(
+          *arguments.begin(), imported::extentAttribute);
+  return extent && access.offsets.size() == 1 ? std::optional(extent.getInt())
+                                              : std::nullopt;
 }
 
 std::string Program::quote(const Term *pointer) const {

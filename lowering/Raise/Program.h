@@ -23,7 +23,7 @@ struct Moment {
   const Term *counter = nullptr;
 };
 
-/// Where a read does not take the element that its counter says.
+/// Where an access does not take the element that its counter says.
 struct Wrap {
   /// From a value of the counter to the one whose element it takes.
   std::map<int64_t, int64_t> moved;
@@ -64,6 +64,11 @@ struct Array {
   HostView view;
   /// An axis that a profile lacks has an empty span.
   Box bounds;
+  /// For a table whose place moves from launch to launch: in bytes, what of its
+  /// offset the wafer learns at run time.
+  Linear movingStart;
+  /// As Binding::Field describes.
+  bool flagsStores = false;
 };
 
 struct Access {
@@ -85,6 +90,9 @@ struct Access {
   /// By counter.
   std::map<const Term *, Wrap> wraps;
 
+  /// From sliceBySteps: the numbers of the slices that it reaches.
+  std::optional<Span> slices;
+
   // From recoverArrays.
   Array *array = nullptr;
   /// Along each axis of the kernel.
@@ -100,7 +108,7 @@ struct Access {
 
 /// What each cell of a domain gives to a scalar.
 struct Contribution {
-  enum class Kind { Sum, Min, Max, Last };
+  enum class Kind { Sum, Min, Max, UnsignedMin, UnsignedMax, Last };
 
   Kind kind;
   const Term *value;
@@ -142,6 +150,12 @@ struct Hints {
   /// Loops whose edges get ghost cells, and whether any may.
   std::set<mlir::Operation *> padded;
   bool mayPad = true;
+  /// Whether loops over the components of a cell may be unrolled unasked, and
+  /// those that were.
+  bool mayFindComponents = true;
+  std::set<mlir::Operation *> components;
+  /// Whether a recurrence needs three axes, though some have only one cell.
+  bool needsThreeAxes = false;
 
   bool operator==(const Hints &) const = default;
 };
@@ -168,6 +182,15 @@ inline Failure atEachStep(Failure failure) {
   return failure;
 }
 
+/// The part of an array that belongs to one step. It counts as an argument,
+/// numbered after those of the function.
+struct Slice {
+  unsigned argument;
+  /// What it adds to which of an access's offsets.
+  unsigned level;
+  int64_t bytes;
+};
+
 struct Program {
   Program(mlir::func::FuncOp function)
       : function(function), terms(function.getLoc()) {}
@@ -175,10 +198,25 @@ struct Program {
   /// The user's name for the array that `pointer` leads to, in quotes.
   std::string quote(const Term *pointer) const;
   llvm::StringRef argumentName(unsigned argument) const;
+  /// Null for an argument of the function itself.
+  const Slice *sliceOf(unsigned argument) const;
+  /// The size of the array that `access` indexes, if its declaration is in
+  /// view.
+  std::optional<int64_t> declaredBytes(const Access &access) const;
 
   mlir::func::FuncOp function;
   Terms terms;
   Body body;
+  /// By their numbers.
+  std::vector<const Term *> variables;
+  /// Arguments that stay arguments of the kernel, though their values are
+  /// known. They decide which part of a table a launch needs, but not the CSL.
+  Assignment knownArguments;
+  /// The argument that has imported::windowAttribute.
+  const Term *window = nullptr;
+  std::vector<Slice> slices;
+  /// How many groups of Variables there are.
+  unsigned groups = 0;
   std::deque<Access> accessStorage;
   std::deque<Contribution> contributions;
   std::deque<Array> arrays;
@@ -200,8 +238,9 @@ class Roles;
 // The stages, in order. One that changes `hints` wants a new attempt.
 Outcome evaluateProgram(Program &program, const Roles &roles,
                         llvm::ArrayRef<Word> arguments, Hints &hints);
+Outcome sliceBySteps(Program &program);
 Outcome recoverArrays(Program &program, Hints &hints);
-Outcome checkDependences(Program &program);
+Outcome checkDependences(Program &program, Hints &hints);
 Outcome emitKernel(Program &program, RaisedKernel &kernel);
 
 } // namespace wafer::raising

@@ -25,22 +25,16 @@ std::vector<unsigned> shapeArguments(func::FuncOp function) {
   Roles roles(function);
   std::vector<unsigned> positions;
   for (BlockArgument argument : function.getArguments())
-    if (argument.getType().isIntOrIndex() && roles.isShape(argument))
+    if (argument.getType().isIntOrIndex() &&
+        (roles.isShape(argument) || roles.isTraced(argument) ||
+         function.getArgAttr(argument.getArgNumber(),
+                             imported::windowAttribute)))
       positions.push_back(argument.getArgNumber());
   return positions;
 }
 
 bool hasTablesInTime(func::FuncOp function) {
-  Roles roles(function);
-  return function
-      .walk([&](scf::ForOp loop) {
-        Value counter = loop.getInductionVar();
-        bool indexes = !loop->getParentOfType<scf::ForOp>() &&
-                       !roles.visitsCells(loop) && roles.isShape(counter) &&
-                       !roles.steers(counter);
-        return indexes ? WalkResult::interrupt() : WalkResult::advance();
-      })
-      .wasInterrupted();
+  return Roles(function).hasTablesInTime();
 }
 
 /// A short loop that fails as an axis, such as one over a radius or over
@@ -79,6 +73,22 @@ static void unrollSuspect(const Program &program, const Roles &roles,
     hints.unrolled.insert(best);
 }
 
+/// Starts afresh without one of the choices that may have led astray.
+static void giveUpOneHint(Hints &hints) {
+  Hints fresh{.cutsAtDivisions = hints.cutsAtDivisions,
+              .mayPad = hints.mayPad,
+              .mayFindComponents = hints.mayFindComponents};
+  if (!hints.padded.empty())
+    fresh.mayPad = false;
+  else if (!hints.components.empty())
+    fresh.mayFindComponents = false;
+  else if (hints.hasCutAtDivision)
+    fresh.cutsAtDivisions = false;
+  else
+    return;
+  hints = fresh;
+}
+
 static Outcome attempt(Program &program, const Roles &roles,
                        ArrayRef<Word> arguments, Hints &hints,
                        RaisedKernel &kernel) {
@@ -86,9 +96,11 @@ static Outcome attempt(Program &program, const Roles &roles,
   Outcome failure = evaluateProgram(program, roles, arguments, hints);
   if (failure || hints != given || program.accesses.empty())
     return failure;
-  failure = recoverArrays(program, hints);
+  failure = sliceBySteps(program);
+  if (!failure)
+    failure = recoverArrays(program, hints);
   if (!failure && hints == given)
-    failure = checkDependences(program);
+    failure = checkDependences(program, hints);
   if (!failure && hints == given)
     failure = emitKernel(program, kernel);
   return failure;
@@ -132,10 +144,8 @@ std::variant<RaisedKernel, RaiseFailure> raiseKernel(func::FuncOp function,
         }))
       telling = failure;
     unrollSuspect(program, roles, *failure, hints);
-    if (hints == given && !hints.padded.empty())
-      hints = Hints{.cutsAtDivisions = hints.cutsAtDivisions, .mayPad = false};
-    else if (hints == given && hints.hasCutAtDivision)
-      hints = Hints{.cutsAtDivisions = false, .mayPad = hints.mayPad};
+    if (hints == given)
+      giveUpOneHint(hints);
     if (hints == given)
       return RaiseFailure(*telling);
   }

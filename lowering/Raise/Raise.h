@@ -40,7 +40,8 @@ std::vector<unsigned> shapeArguments(mlir::func::FuncOp function);
 std::variant<RaisedKernel, RaiseFailure>
 raiseKernel(mlir::func::FuncOp function, llvm::ArrayRef<Word> arguments);
 
-/// Whether an outermost loop's counter indexes an array without sweeping it.
+/// Whether something that a loop of steps changes picks an element of a table,
+/// or a slice of a grid.
 bool hasTablesInTime(mlir::func::FuncOp function);
 
 /// Registers `--raise-to-stencil`.

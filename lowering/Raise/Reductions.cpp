@@ -54,6 +54,8 @@ const Term *identityOf(Terms &terms, Combine kind, ScalarType type) {
   if (isFloat(type))
     return terms.constant(
         type, floatWord(type, kind == Combine::Min ? INFINITY : -INFINITY));
+  if (kind == Combine::UnsignedMin || kind == Combine::UnsignedMax)
+    return terms.constant(type, kind == Combine::UnsignedMin ? -1 : 0);
   Range all = Range::of(type == ScalarType::I64 ? ScalarType::I32 : type);
   return terms.constant(type, kind == Combine::Min ? all.high : all.low);
 }
@@ -81,9 +83,12 @@ const Term *Matcher::combine(Combine how, const Term *a, const Term *b) {
   if (isFloat(a->type))
     return terms.binary(
         how == Combine::Min ? Opcode::FloatMin : Opcode::FloatMax, a, b);
-  const Term *less = terms.test(Opcode::Less, a, b);
-  return how == Combine::Min ? terms.select(less, a, b)
-                             : terms.select(less, b, a);
+  bool isSigned = how == Combine::Min || how == Combine::Max;
+  const Term *less =
+      terms.test(isSigned ? Opcode::Less : Opcode::LessUnsigned, a, b);
+  return how == Combine::Min || how == Combine::UnsignedMin
+             ? terms.select(less, a, b)
+             : terms.select(less, b, a);
 }
 
 bool Matcher::absorb(const Term *fold, llvm::ArrayRef<const Term *> guards) {
@@ -138,13 +143,21 @@ const Term *Matcher::matchExtreme(const Term *choice,
     also = test->operands[first];
     test = test->operands[!first];
   }
-  if (!test->is(Less) && !test->is(LessEqual) && !test->is(FloatLess) &&
-      !test->is(FloatLessEqual))
+  bool isUnsigned = test->is(LessUnsigned) || test->is(LessEqualUnsigned);
+  if (!isUnsigned && !test->is(Less) && !test->is(LessEqual) &&
+      !test->is(FloatLess) && !test->is(FloatLessEqual))
     return nullptr;
   const Term *smaller = test->operands[0], *larger = test->operands[1];
-  Combine how = Combine::Max;
+  // C compares narrow integers as ints.
+  if ((smaller->is(ZeroExtend) || smaller->is(SignExtend)) &&
+      larger->is(smaller->opcode) && smaller->type != taken->type) {
+    isUnsigned |= smaller->is(ZeroExtend);
+    smaller = smaller->operands[0];
+    larger = larger->operands[0];
+  }
+  Combine how = isUnsigned ? Combine::UnsignedMax : Combine::Max;
   if (isSameValue(taken, smaller) && isSameValue(other, larger))
-    how = Combine::Min;
+    how = isUnsigned ? Combine::UnsignedMin : Combine::Min;
   else if (!isSameValue(taken, larger) || !isSameValue(other, smaller))
     return nullptr;
   if (uses(taken))

@@ -128,12 +128,62 @@ void Roles::findLive(func::FuncOp function) {
       seeds.append(
           {loop.getLowerBound(), loop.getUpperBound(), loop.getStep()});
   });
-  live.insert_range(slice(seeds, [](Value) { return false; }));
+  while (!seeds.empty()) {
+    live.insert_range(slice(seeds, [](Value) { return false; }));
+    seeds.clear();
+    // A variable is carried round a loop whole, or not at all.
+    function.walk([&](scf::WhileOp loop) {
+      for (auto [before, after, result] :
+           llvm::zip(loop.getBeforeArguments(), loop.getAfterArguments(),
+                     loop.getResults()))
+        if (!isLive(before) && (isLive(after) || isLive(result)))
+          seeds.push_back(before);
+    });
+  }
+}
+
+/// The loops whose counters pick an element of `access` directly.
+static SmallVector<scf::ForOp> loopsIndexing(Operation *access) {
+  SmallVector<scf::ForOp> loops;
+  for (Value value : slice(subscriptsOf(access), [](Value value) {
+         return isData(value) || smallModulus(value) ||
+                value.getType().isInteger(1);
+       }))
+    if (scf::ForOp loop = scf::getForInductionVarOwner(value))
+      loops.push_back(loop);
+  return loops;
+}
+
+/// Whether `remainder` wraps an index round a short axis, as `(i + 1) % 8` may,
+/// and does not pick a level in time. `axes` are loops that look like axes.
+static bool wrapsAxis(Value remainder, const DenseSet<Operation *> &axes) {
+  constexpr int64_t ghostCells = 4;
+  bool wraps = false;
+  for (Value value : slice(remainder, isData))
+    if (scf::ForOp loop = scf::getForInductionVarOwner(value)) {
+      std::optional<APInt> trips = loop.getStaticTripCount();
+      if (!axes.contains(loop) || !trips ||
+          trips->ugt(smallModulus(remainder) + ghostCells))
+        return false;
+      wraps = true;
+    }
+  return wraps;
 }
 
 void Roles::findCellLoops() {
-  auto stop = [](Value value) {
-    return isData(value) || smallModulus(value) || value.getType().isInteger(1);
+  DenseSet<Operation *> axes;
+  for (Operation *access : accesses) {
+    SmallVector<scf::ForOp> loops = loopsIndexing(access);
+    for (scf::ForOp loop : loops)
+      if (loops.size() > 1 ||
+          !loop.getBody()
+               ->walk([](scf::ForOp) { return WalkResult::interrupt(); })
+               .wasInterrupted())
+        axes.insert(loop);
+  }
+  auto stop = [&](Value value) {
+    return isData(value) || value.getType().isInteger(1) ||
+           (smallModulus(value) && !wrapsAxis(value, axes));
   };
   DenseSet<Operation *> missedByStore;
   for (Operation *access : accesses) {
@@ -204,24 +254,50 @@ void Roles::markShape(Value seed, int64_t seedModulus, bool steers) {
   }
 }
 
+/// A table is used only as far as its guards and loops let its index go.
+void Roles::markTable(Operation *access, ValueRange subscripts) {
+  bool byCounter = false, byVariable = false, byCell = false;
+  for (Value value : slice(
+           subscripts, [](Value value) { return smallModulus(value) != 0; })) {
+    auto argument = dyn_cast<BlockArgument>(value);
+    Operation *loop = argument ? argument.getOwner()->getParentOp() : nullptr;
+    if (!isa_and_nonnull<scf::ForOp, scf::WhileOp>(loop) || isPointer(value))
+      continue;
+    if (cellLoops.contains(loop) || isInSweep(loop))
+      byCell = true;
+    else if (scf::getForInductionVarOwner(value))
+      byCounter = true;
+    else
+      byVariable = true;
+  }
+  if (!byCounter && !byVariable)
+    return;
+  hasTables |= byCounter || !byCell;
+
+  auto mark = [](DenseSet<Value> &set, ValueRange seeds) {
+    for (Value value : slice(seeds, [](Value value) {
+           return isData(value) || !value.getType().isIntOrIndex();
+         }))
+      if (isa<BlockArgument>(value) && value.getType().isInteger() &&
+          isa<func::FuncOp>(value.getParentBlock()->getParentOp()))
+        set.insert(value);
+  };
+  for (Operation *op = access; (op = op->getParentOp());) {
+    if (auto choice = dyn_cast<scf::IfOp>(op))
+      mark(byCounter ? shape : traced, choice.getCondition());
+    else if (auto loop = dyn_cast<scf::WhileOp>(op); loop && !byCell)
+      mark(traced, loop.getConditionOp().getCondition());
+    else if (isa<scf::ForOp>(op) && byVariable && !byCell)
+      mark(traced, op->getOperands().take_front(3));
+  }
+}
+
 void Roles::findShape(func::FuncOp function) {
   for (Operation *access : accesses) {
     SmallVector<Value> subscripts = subscriptsOf(access);
     for (Value subscript : subscripts)
       markShape(subscript, 0, /*steers=*/false);
-    // A table is read only as far as its guards let the step counter go.
-    bool isTable = llvm::any_of(
-        slice(subscripts, [](Value value) { return smallModulus(value) != 0; }),
-        [&](Value value) {
-          scf::ForOp loop = scf::getForInductionVarOwner(value);
-          return loop && !visitsCells(loop) && !isInSweep(loop);
-        });
-    for (auto choice = access->getParentOfType<scf::IfOp>(); isTable && choice;
-         choice = choice->getParentOfType<scf::IfOp>())
-      for (Value value : slice(choice.getCondition(), isData))
-        if (isa<BlockArgument>(value) && value.getType().isInteger() &&
-            value.getParentBlock() == &function.front())
-          shape.insert(value);
+    markTable(access, subscripts);
   }
 
   function.walk([&](Operation *op) {

@@ -17,6 +17,9 @@ public:
   bool isLive(mlir::Value value) const { return live.contains(value); }
   /// Whether it decides which cells are accessed.
   bool isShape(mlir::Value value) const { return shape.contains(value); }
+  /// Whether it is an argument that decides how far a table is used.
+  bool isTraced(mlir::Value value) const { return traced.contains(value); }
+  bool hasTablesInTime() const { return hasTables; }
   /// Whether it decides the bounds of a sweep, or a condition on position.
   bool steers(mlir::Value value) const { return steering.contains(value); }
   /// If only its remainder by a small number is shape (`t % 3`), that number.
@@ -42,14 +45,16 @@ private:
   void findLive(mlir::func::FuncOp function);
   void findCellLoops();
   void findShape(mlir::func::FuncOp function);
+  void markTable(mlir::Operation *access, mlir::ValueRange subscripts);
   void markShape(mlir::Value value, int64_t modulus, bool steers);
   bool isInSweep(mlir::Operation *op) const;
 
   llvm::SmallVector<mlir::Operation *> accesses;
-  llvm::DenseSet<mlir::Value> live, shape, steering, indexingCounters;
+  llvm::DenseSet<mlir::Value> live, shape, traced, steering, indexingCounters;
   llvm::DenseMap<mlir::Value, int64_t> moduli;
   llvm::DenseSet<mlir::Operation *> cellLoops, storing;
   llvm::DenseMap<mlir::Operation *, int64_t> order;
+  bool hasTables = false;
 };
 
 /// A comparison or rounding of a double that a loop carries and no array feeds,

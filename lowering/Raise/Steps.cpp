@@ -12,6 +12,19 @@ using namespace mlir;
 
 namespace wafer::raising {
 
+/// A range that holds `range`, and is the same for most launches if `start` is
+/// an argument. Near zero it is kept, so that `(t - 1) % 3` still has phases.
+static Range widened(Range range, const Term *start) {
+  constexpr int64_t nearZero = 8, mostSteps = 1 << 24;
+  if (start->kind != Term::Kind::Argument)
+    return range;
+  auto outward = [&](int64_t end) {
+    return end <= 0 ? std::max(end, -nearZero) : std::max(end, mostSteps);
+  };
+  return {range.low == INT64_MIN ? range.low : -outward(-range.low),
+          outward(range.high)};
+}
+
 struct Evaluator::SteppingLoop {
   static constexpr size_t mostPhases = 12;
 
@@ -22,6 +35,13 @@ struct Evaluator::SteppingLoop {
     bool isLive;
     /// 0: the phase gives its value. 1: nothing. Else its remainder.
     int64_t modulus = 1;
+    /// What to follow instead, if it has too many values.
+    int64_t fallback = 1;
+    /// `initial` as the kernel gets it, if it is not followed exactly.
+    const Term *start = initial;
+
+    /// The least value for which its remainder is known.
+    int64_t lowest() const { return widened(initial->range, start).low; }
   };
 
   struct Region {
@@ -69,15 +89,17 @@ void Evaluator::unroll(scf::ForOp loop) {
 void Evaluator::evaluateFor(scf::ForOp loop) {
   const Term *lower = valueOf(loop.getLowerBound()),
              *upper = valueOf(loop.getUpperBound());
-  if (upper->range.high <= lower->range.low)
+  if (upper == lower || upper->range.high <= lower->range.low)
     return bind(loop.getResults(),
                 llvm::map_to_vector(loop.getInitArgs(), [&](Value value) {
                   return valueOf(value);
                 }));
-  if (roles.visitsCells(loop) && !hints.unrolled.contains(loop))
+  bool isUnrolled =
+      hints.unrolled.contains(loop) || hints.components.contains(loop);
+  if (roles.visitsCells(loop) && !isUnrolled)
     return evaluateSweep(loop);
   constexpr int64_t fewColours = 8;
-  if (sweep || hints.unrolled.contains(loop) ||
+  if (sweep || isUnrolled ||
       (roles.steers(loop.getInductionVar()) && lower->constant() &&
        upper->constant() && upper->word - lower->word <= fewColours))
     return unroll(loop);
@@ -117,8 +139,8 @@ bool Evaluator::addPhases(SteppingLoop &loop, unsigned region,
       auto possible = possibleValues(term, slot.modulus);
       if (!possible ||
           possible->size() * phases.size() > SteppingLoop::mostPhases ||
-          (slot.modulus > 1 && term->range.low < slot.initial->range.low)) {
-        slot.modulus = 1;
+          (slot.modulus > 1 && term->range.low < slot.lowest())) {
+        slot.modulus = std::exchange(slot.fallback, 1);
         return false;
       }
       choices.assign(possible->begin(), possible->end());
@@ -138,7 +160,7 @@ bool Evaluator::addPhases(SteppingLoop &loop, unsigned region,
     if (llvm::any_of(known, [&](const Phase &phase) {
           return phase[index] != known[0][index];
         }))
-      slot.modulus = 1;
+      slot.modulus = std::exchange(slot.fallback, 1);
   return false;
 }
 
@@ -172,9 +194,8 @@ bool Evaluator::evaluatePhases(SteppingLoop &loop) {
         Term refined = *argument;
         refined.modulus = slot.modulus;
         refined.residue = *known;
-        refined.range = {
-            slot.initial->range.low,
-            std::min<int64_t>(argument->range.high, INT32_MAX - room)};
+        refined.range = {slot.lowest(), std::min<int64_t>(argument->range.high,
+                                                          INT32_MAX - room)};
         argument = terms.atom(std::move(refined));
       }
     }
@@ -217,7 +238,7 @@ Body Evaluator::dispatch(SteppingLoop &loop, unsigned index) {
       if (slot.modulus > 1) {
         const Term *modulus = terms.constant(value->type, slot.modulus);
         value = terms.binary(Opcode::Rem, value, modulus);
-        if (slot.initial->range.low < 0)
+        if (slot.lowest() < 0)
           value = terms.binary(
               Opcode::Rem, terms.binary(Opcode::Add, value, modulus), modulus);
       }
@@ -245,10 +266,16 @@ void Evaluator::evaluateSteps(Operation *op) {
   auto counted = dyn_cast<scf::ForOp>(op);
   Values operands = llvm::map_to_vector(
       op->getOperands(), [&](Value value) { return valueOf(value); });
+  // A later launch may go on where this one stops.
+  bool resumes = inWindows.value_or(!counted);
+  auto startOf = [&](unsigned operand) {
+    return resumes ? atRunTime(op->getOperand(operand)) : operands[operand];
+  };
   if (counted) {
     loop.step = operands[2];
     loop.slots.push_back({operands[0], counterName(op), true,
-                          roles.modulusOf(counted.getInductionVar())});
+                          roles.modulusOf(counted.getInductionVar()), 1,
+                          startOf(0)});
   }
   for (auto [index, initial] :
        llvm::enumerate(ArrayRef(operands).drop_front(counted ? 3 : 0))) {
@@ -258,20 +285,26 @@ void Evaluator::evaluateSteps(Operation *op) {
         (!counted && roles.isLive(op->getRegion(1).getArgument(index)));
     bool isExact = roles.isShape(argument) && !isFloat(initial->type) &&
                    !initial->isPointer && initial->type != ScalarType::I1;
-    loop.slots.push_back({isLive ? initial : terms.integer(0),
-                          carriedName(op, index), isLive,
-                          !isLive   ? 1
-                          : isExact ? 0
-                                    : roles.modulusOf(argument)});
+    int64_t modulus = roles.modulusOf(argument);
+    if (!isLive)
+      loop.slots.push_back({terms.integer(0), carriedName(op, index), false});
+    else
+      loop.slots.push_back({initial, carriedName(op, index), true,
+                            isExact ? 0 : modulus, isExact ? modulus : 1,
+                            startOf(index + (counted ? 3 : 0))});
   }
   for (Region &region : op->getRegions()) {
     SteppingLoop::Region &part =
         loop.regions.emplace_back(SteppingLoop::Region{&region.front()});
-    unsigned group = ++groups;
+    unsigned group = ++program.groups;
     for (const SteppingLoop::Slot &slot : loop.slots) {
       std::optional<Range> range;
-      if (counted && part.arguments.empty())
-        range = Range{operands[0]->range.low, operands[1]->range.high - 1};
+      if (counted && part.arguments.empty()) {
+        range = widened({operands[0]->range.low, operands[1]->range.high - 1},
+                        slot.start);
+        if (slot.modulus == 1 && slot.start != slot.initial)
+          range = range->hull({0, 0});
+      }
       part.arguments.push_back(
           newVariable(slot.initial, group, slot.name, range));
     }
@@ -289,12 +322,17 @@ void Evaluator::evaluateSteps(Operation *op) {
     whole.push_back(dispatch(loop, region));
   statement.bodies.resize(whole.size());
   if (counted) {
+    const Term *counter = loop.regions[0].arguments[0];
     statement.operands.assign(operands.begin(), operands.begin() + 3);
-    statement.bodies[0].arguments = {loop.regions[0].arguments[0]};
+    if (loop.slots[0].start != operands[0]) {
+      counter->sources = {statement.operands[0] = loop.slots[0].start};
+      statement.operands[1] = startOf(1);
+    }
+    statement.bodies[0].arguments = {counter};
   }
 
   Values results;
-  unsigned group = ++groups;
+  unsigned group = ++program.groups;
   for (auto [index, slot] :
        llvm::drop_begin(llvm::enumerate(loop.slots), counted ? 1 : 0)) {
     bool isFixed =
@@ -306,14 +344,15 @@ void Evaluator::evaluateSteps(Operation *op) {
       continue;
     }
     const Term *first = loop.regions[0].arguments[index];
-    first->sources = {slot.initial, whole.back().yields[index]};
+    const Term *start = slot.modulus == 0 ? slot.initial : slot.start;
+    first->sources = {start, whole.back().yields[index]};
     if (!counted)
       loop.regions[1].arguments[index]->sources = {whole[0].yields[index]};
     const Term *result = newVariable(slot.initial, group, slot.name);
     result->sources = {counted ? first : whole[0].yields[index]};
     results.push_back(result);
     statement.results.push_back(result);
-    statement.operands.push_back(slot.initial);
+    statement.operands.push_back(start);
     for (auto [body, from, region] :
          llvm::zip(statement.bodies, whole, loop.regions)) {
       body.arguments.push_back(region.arguments[index]);

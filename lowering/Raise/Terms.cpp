@@ -354,6 +354,15 @@ const Term *Terms::simplify(Opcode opcode, ScalarType type,
       return boolean(first);
     return nullptr;
   }
+  case Truncate:
+    if ((a->is(ZeroExtend) || a->is(SignExtend)) &&
+        a->operands[0]->type == type)
+      return a->operands[0];
+    // `most = x > most ? x : most` in a type narrower than int.
+    if (a->is(Select) && a->unfinished)
+      return select(a->operands[0], apply(Truncate, type, a->operands[1]),
+                    apply(Truncate, type, a->operands[2]));
+    return nullptr;
   case Select:
     if (left || operands[1] == b)
       return left == 0 ? b : operands[1];

@@ -26,6 +26,7 @@ struct Range {
   int64_t low = 0, high = 0;
 
   static Range of(ScalarType type);
+  bool operator==(const Range &) const = default;
   bool contains(Range other) const {
     return low <= other.low && other.high <= high;
   }

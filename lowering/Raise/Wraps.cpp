@@ -113,4 +113,19 @@ void Evaluator::wrapRead(Access &access) {
   }
 }
 
+/// Leaves the write as it is unless each cell has an element of its own.
+void Evaluator::wrapWrite(Access &access) {
+  Access wrapped = access;
+  wrapRead(wrapped);
+  for (const auto &[counter, wrap] : wrapped.wraps) {
+    std::set<int64_t> elements;
+    for (auto [index, taken] : wrap.moved)
+      if (!elements.insert(taken).second ||
+          (counter->range.contains({taken, taken}) &&
+           !wrap.moved.contains(taken)))
+        return;
+  }
+  access = std::move(wrapped);
+}
+
 } // namespace wafer::raising

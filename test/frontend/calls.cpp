@@ -45,7 +45,7 @@ void generator() {
 void specialFunction() {
 #pragma wafer stencil
   for (int i = 1; i < 63; ++i)
-    // expected-error@+1 {{lgamma}}
+    // expected-error@+1 {{'std::lgamma' cannot run on the wafer}}
     a[i] = std::lgamma(b[i]);
 }
 

@@ -12,6 +12,52 @@ void gather(float *out, const float *in, const int *neighbour, int n) {
     out[i] = in[neighbour[i]];
 }
 
+void shortGather(void) {
+  static int neighbour[24];
+#pragma wafer stencil
+  for (int i = 1; i < 23; ++i)
+    // expected-error@+1 {{is itself read from an array}}
+    a[i] = b[neighbour[i]];
+}
+
+void longDiagonal(void) {
+  static float big[99][99];
+#pragma wafer stencil
+  {
+    for (int y = 0; y < 99; ++y)
+      for (int x = 0; x < 99; ++x)
+        big[y][x] *= 2;
+    for (int d = 0; d < 99; ++d)
+      // expected-error@+1 {{'d' moves two subscripts of 'big'}}
+      big[d][d] = 1;
+  }
+}
+
+void computedProfile(void) {
+#pragma wafer stencil
+  {
+    for (int y = 0; y < 32; ++y)
+      a[y] = u[y][0];
+    for (int y = 0; y < 32; ++y)
+      for (int x = 0; x < 32; ++x)
+        // expected-error@+1 {{give this loop a pragma of its own}}
+        u[y][x] -= a[y];
+  }
+}
+
+void unboundedSource(const float *source) {
+  float left = 1;
+  int t = 0;
+#pragma wafer stencil
+  while (left > 0) {
+    left = 0;
+    for (int i = 0; i < 64; ++i)
+      // expected-warning@+1 {{give the loop a last step}}
+      left += a[i] -= source[t];
+    ++t;
+  }
+}
+
 void square(float *in) {
 #pragma wafer stencil
   for (int i = 1; i < 63; ++i)
