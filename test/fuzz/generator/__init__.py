@@ -1,0 +1,1 @@
+"""Seeded C and C++ programs around one annotated statement."""
