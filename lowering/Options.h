@@ -14,8 +14,8 @@ namespace wafer {
 
 /// The names that `--wafer-disable` takes.
 inline constexpr llvm::StringLiteral optimisationNames[] = {
-    "full-stencil", "normalise", "reciprocal", "hoist-exchange", "turns",
-    "unroll",       "pad-banks", "wrap",       "defer-receivers"};
+    "full-stencil", "normalise", "reciprocal", "hoist-exchange",  "turns",
+    "unroll",       "pad-banks", "wrap",       "defer-receivers", "precompute"};
 
 /// The values that `--wafer-exchange` takes.
 inline constexpr llvm::StringLiteral exchangeNames[] = {"auto", "buffered",

@@ -62,6 +62,22 @@ def NormalisePass : Pass<"stencil-normalise"> {
                            "::mlir::math::MathDialect"];
 }
 
+def PrecomputePass : Pass<"stencil-precompute"> {
+  let summary = "Compute once what a sweep would compute at every step";
+  let description = [{
+    Where a value depends only on the cell's position and on fields that the
+    loop never writes, and would need a scalar loop, it goes to a scratch field
+    before the loop. A condition of that kind becomes a mask, and its
+    `arith.select`s become `csl_stencil.blend`s.
+  }];
+  let options = [
+    Option<"reciprocal", "reciprocal", "bool", "true",
+           "Divide by such a value by multiplying with its reciprocal">
+  ];
+  let dependentDialects = ["::mlir::arith::ArithDialect",
+                           "::wafer::csl_stencil::CslStencilDialect"];
+}
+
 def SerialisePass : Pass<"stencil-serialise"> {
   let summary = "Give every temp a field to live in";
   let description = [{

@@ -28,6 +28,8 @@ void wafer::addPlanning(OpPassManager &passes, const LoweringOptions &options,
   addCleanup(passes);
   passes.addPass(createNormalisePass(
       {options.isEnabled("normalise"), options.isEnabled("reciprocal")}));
+  if (attempt.precomputes && options.isEnabled("precompute"))
+    passes.addPass(createPrecomputePass({options.isEnabled("reciprocal")}));
   // From here to the conversion nothing may merge loads or fold splats.
   passes.addPass(createSerialisePass());
   if (options.isEnabled("defer-receivers"))

@@ -32,6 +32,8 @@ struct Attempt {
   int64_t reserve = 0;
   /// In 1D and 2D: keep the last axis within a PE, where it can be chunked.
   bool lastInside = false;
+  /// Whether there may be room for fields that save work.
+  bool precomputes = true;
 };
 
 /// The passes up to and including the plan.

@@ -59,7 +59,9 @@ def launch(case: Case) -> Launch:
             "WAFER_BLOCK": case.block,
         }
         command = [str(word) for word in (build(case.kernel, case.flags), *case.sizes, case.steps)]
-        run = subprocess.run(command, env={**os.environ, **settings}, capture_output=True, text=True)
+        run = subprocess.run(
+            command, env={**os.environ, **settings}, capture_output=True, text=True
+        )
         if "bytes on a PE" in run.stderr:
             raise DoesNotFitError(case)
         if run.returncode:

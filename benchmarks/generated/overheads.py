@@ -8,8 +8,7 @@ from generated.launches import Case, launch, markdown
 
 STEPS = 20
 
-# The cycles a point of the heat kernel's instructions on WSE-3: four additions at 0.5, less
-# the one that a multiply-add takes in, two multiply-adds at 1, and the copy at 0.25.
+# The heat kernel's cycles a point on WSE-3: three additions, two multiply-adds and a copy.
 HEAT_ARITHMETIC = 3 * 0.5 + 2 * 1 + 0.25
 
 
@@ -28,10 +27,14 @@ SMALL_BLOCKS = ("2D star, blocks of 8 × 8", Case("plane", (32, 32, 1), STEPS, b
 LARGE_BLOCKS = ("2D star, blocks of 56 × 56", Case("plane", (168, 168, 1), STEPS, block="56x56"))
 PERIODIC = ("periodic Jacobi, a receiver", Case("periodic", (24, 24, 40), 8))
 DIFFUSION = ("Diffusion", Case("diffusion", (10, 10, 704), 4, block="1x1"))
+ACOUSTIC = ("Acoustic", Case("acoustic", (10, 10, 604), 4, block="1x1"))
+RED_BLACK = ("red-black relaxation", Case("relaxation", (64, 64, 1), 100, block="32x32"))
 SWITCHES = [
     ("exchange=buffered", DIFFUSION),
     ("exchange=buffered", LARGE_BLOCKS),
-    ("disable=normalise", DIFFUSION),
+    ("disable=normalise", ACOUSTIC),
+    ("disable=reciprocal", DIFFUSION),
+    ("disable=precompute", RED_BLACK),
     ("disable=pad-banks", LARGE_BLOCKS),
     ("disable=unroll", SMALL_BLOCKS),
     ("disable=turns", SMALL_BLOCKS),
@@ -44,5 +47,7 @@ def optimisations_table() -> str:
     rows = []
     for switch, (name, case) in SWITCHES:
         without = launch(replace(case, flags=(f"--wafer-{switch}",)))
-        rows.append([f"`--wafer-{switch}` on {name}", f"{without.cycles / launch(case).cycles:.2f}"])
+        rows.append(
+            [f"`--wafer-{switch}` on {name}", f"{without.cycles / launch(case).cycles:.2f}"]
+        )
     return markdown(["Switched off", "Times the cycles"], rows)

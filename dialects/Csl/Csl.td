@@ -42,7 +42,9 @@ def Csl_Builtin : I32EnumAttr<"Builtin", "a DSD operation", [
     I32EnumAttrCase<"Fsubs", 5, "fsubs">,
     I32EnumAttrCase<"Fmuls", 6, "fmuls">,
     I32EnumAttrCase<"Fmaxs", 7, "fmaxs">,
-    I32EnumAttrCase<"Fmacs", 8, "fmacs">]> {
+    I32EnumAttrCase<"Fmacs", 8, "fmacs">,
+    I32EnumAttrCase<"And16", 9, "and16">,
+    I32EnumAttrCase<"Xor16", 10, "xor16">]> {
   let cppNamespace = "::wafer::csl";
 }
 
@@ -231,6 +233,15 @@ def Csl_AddressOp : Csl_ReferenceOp<"address", [Pure]> {
                        DefaultValuedOptionalAttr<I64Attr, "0">:$offset);
   let results = (outs Csl_PointerType:$pointer);
   let assemblyFormat = "$symbol attr-dict `:` qualified(type($pointer))";
+}
+
+def Csl_CastOp : Csl_Op<"cast", [Pure]> {
+  let summary = "`@ptrcast`, which CSL evaluates only at run time";
+  let arguments = (ins Csl_PointerType:$source);
+  let results = (outs Csl_PointerType:$pointer);
+  let assemblyFormat = [{
+    $source attr-dict `:` qualified(type($source)) `to` qualified(type($pointer))
+  }];
 }
 
 class Csl_Pointee<string value>

@@ -49,7 +49,9 @@ def CslStencil_Function : I32EnumAttr<"Function", "a vector instruction", [
     I32EnumAttrCase<"Sub", 4, "sub">,
     I32EnumAttrCase<"Mul", 5, "mul">,
     I32EnumAttrCase<"Max", 6, "max">,
-    I32EnumAttrCase<"MulAdd", 7, "mul_add">]> {
+    I32EnumAttrCase<"MulAdd", 7, "mul_add">,
+    I32EnumAttrCase<"And", 8, "and">,
+    I32EnumAttrCase<"Xor", 9, "xor">]> {
   let cppNamespace = "::wafer::csl_stencil";
 }
 
@@ -140,6 +142,19 @@ def CslStencil_ExchangeOp : CslStencil_Op<"exchange", [
     $source $halo `z` `[` $lower `,` $upper `]` attr-dict `:` type($source)
   }];
   let hasVerifier = 1;
+}
+
+def CslStencil_BlendOp : CslStencil_Op<"blend", [
+    Pure, AllTypesMatch<["ifSet", "ifClear", "result"]>] #
+    ElementwiseMappable.traits> {
+  let summary = "a choice in a sweep, by a mask of all ones or all zeros";
+  let description = "Unlike `arith.select`, it has a vector form.";
+  let arguments = (ins AnyTypeOf<[I32, RankedTensorOf<[I32]>]>:$mask,
+                       AnyType:$ifSet, AnyType:$ifClear);
+  let results = (outs AnyType:$result);
+  let assemblyFormat = [{
+    $mask `,` $ifSet `,` $ifClear attr-dict `:` type($mask) `,` type($result)
+  }];
 }
 
 def CslStencil_WindowOp : CslStencil_Op<"window", [Pure]> {
@@ -272,7 +287,8 @@ def CslStencil_VectorOp : CslStencil_WritingOp<"vector"> {
   let summary = "one vector instruction, cell by cell";
   let description = [{
     An input may be a scalar, and an axis of static size 1 is broadcast.
-    `mul_add` gives `a + b * c`, and its `c` must be a scalar.
+    `mul_add` gives `a + b * c`, and its `c` must be a scalar. `and` and `xor`
+    take the bits of vectors of either type.
   }];
   let arguments = (ins CslStencil_Function:$function,
                        Variadic<AnyTypeOf<[CslStencil_Block, F32, I32]>>:$inputs,

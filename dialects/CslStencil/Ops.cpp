@@ -136,14 +136,16 @@ LogicalResult VectorOp::verify() {
   if (getInputs().size() != arityOf(getFunction()))
     return emitOpError("needs ") << arityOf(getFunction()) << " inputs";
   Type element = getElementTypeOrSelf(getOutput());
-  if (!element.isF32() && getFunction() != Function::Move)
+  bool isBitwise = getFunction() >= Function::And;
+  if (!element.isF32() && getFunction() != Function::Move && !isBitwise)
     return emitOpError("can only move integers");
+  auto isScalar = [](Value input) { return !isa<ShapedType>(input.getType()); };
   for (Value input : getInputs())
-    if (getElementTypeOrSelf(input) != element ||
+    if ((isBitwise ? isScalar(input)
+                   : getElementTypeOrSelf(input) != element) ||
         !stretchesTo(input, getOutput()))
       return emitOpError("has an input that does not match its output");
 
-  auto isScalar = [](Value input) { return !isa<ShapedType>(input.getType()); };
   if (getFunction() == Function::MulAdd) {
     if (llvm::any_of(getInputs().drop_back(), isScalar) ||
         !isScalar(getInputs().back()))
@@ -188,8 +190,8 @@ LogicalResult StreamOp::verify() {
   for (auto [function, target, seed] :
        llvm::zip(getFunctions().getAsRange<FunctionAttr>(), getTargets(),
                  getSeedOf())) {
-    if (llvm::is_contained({Function::Abs, Function::Max, Function::MulAdd},
-                           function.getValue()))
+    if (function.getValue() == Function::Abs ||
+        function.getValue() >= Function::Max)
       return emitOpError("takes a column by move, neg, add, sub or mul");
     if (uint64_t(target) >= getOutputs().size() || seed < -1 ||
         seed >= int64_t(getSeeds().size()))

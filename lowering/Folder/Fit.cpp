@@ -76,15 +76,23 @@ static Trial tryReserves(ModuleOp source, const LoweringOptions &options,
   }
 }
 
+static Trial tryPrecomputing(ModuleOp source, const LoweringOptions &options,
+                             Attempt attempt) {
+  if (Trial faster = tryReserves(source, options, attempt); faster.lowered)
+    return faster;
+  attempt.precomputes = false;
+  return tryReserves(source, options, attempt);
+}
+
 static Trial tryOrientations(ModuleOp source, const LoweringOptions &options) {
-  Trial usual = tryReserves(source, options, {});
+  Trial usual = tryPrecomputing(source, options, {});
   bool hasFewAxes =
       llvm::any_of(kernelOf(source).getArgumentTypes(), [](Type type) {
         auto field = dyn_cast<stencil::FieldType>(type);
         return field && field.getRank() < 3;
       });
   if (!usual.lowered && hasFewAxes && !options.block)
-    if (Trial other = tryReserves(source, options, {.lastInside = true});
+    if (Trial other = tryPrecomputing(source, options, {.lastInside = true});
         other.lowered)
       return other;
   return usual;

@@ -1,2 +1,2 @@
-wafer_lowering_sources(Arrivals.cpp Estimate.cpp Plan.cpp Schedule.cpp
+wafer_lowering_sources(Arrivals.cpp Estimate.cpp Explain.cpp Plan.cpp Schedule.cpp
   SweepCost.cpp)

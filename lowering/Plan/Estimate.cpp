@@ -93,10 +93,10 @@ Estimator::Estimator(func::FuncOp kernel, const Target &target, int64_t reserve)
   for (auto cell : collectOps<stencil::ExtractOp>(kernel))
     if (!cell->hasAttr(deferredAttribute))
       reductions.push_back(
-          {{}, runsOf(cell), 0, Target::cyclesPerComparisonOnTheWay});
+          {cell, {}, runsOf(cell), 0, Target::cyclesPerComparisonOnTheWay});
   for (auto reduce : collectOps<stencil::ReduceOp>(kernel)) {
-    Reduction reduction{stencil::boxOf(reduce.getTemp()), runsOf(reduce),
-                        Target::cyclesPerAccumulation,
+    Reduction reduction{reduce, stencil::boxOf(reduce.getTemp()),
+                        runsOf(reduce), Target::cyclesPerAccumulation,
                         Target::cyclesPerComparisonOnTheWay};
     if (!reduce.getType().isF32() ||
         reduce.getKind() == stencil::Reduction::Min)
@@ -109,15 +109,17 @@ Estimator::Estimator(func::FuncOp kernel, const Target &target, int64_t reserve)
   }
 }
 
-double Estimator::cyclesOf(const Reduction &reduction, const Grid &grid) const {
-  double cycles = double(grid.width() + grid.height() - 2) *
-                  (target.cyclesPerMessage + reduction.cyclesOnTheWay +
-                   target.cyclesPerHop);
+Cycles Estimator::cyclesOf(const Reduction &reduction, const Grid &grid) const {
+  Cycles cycles;
+  cycles.messages = double(grid.width() + grid.height() - 2) *
+                    (target.cyclesPerMessage + reduction.cyclesOnTheWay +
+                     target.cyclesPerHop);
   if (stencil::BoxRef box = reduction.box; !box.empty())
-    cycles += reduction.cyclesPerCell *
-              double(grid.axes[0].largestShare(box[0]) *
-                     grid.axes[1].largestShare(box[1]) * box[2].size());
-  return reduction.runs * cycles;
+    cycles.arithmetic =
+        reduction.cyclesPerCell *
+        double(grid.axes[0].largestShare(box[0]) *
+               grid.axes[1].largestShare(box[1]) * box[2].size());
+  return cycles;
 }
 
 double Estimator::leastCyclesOn(const Grid &grid) const {
@@ -235,6 +237,6 @@ Plan Estimator::planOn(const Grid &grid, Tactics tactics) const {
   plan.memory.add("receive buffers and temporaries",
                   workingCells * Target::bytesPerCell);
   for (const Reduction &reduction : reductions)
-    plan.cycles += cyclesOf(reduction, grid);
+    plan.cycles += reduction.runs * cyclesOf(reduction, grid).total();
   return plan;
 }

@@ -53,20 +53,23 @@ public:
 
   llvm::ArrayRef<PlannedSweep> getSweeps() const { return sweeps; }
 
-  /// Which choices could make a difference.
-  bool hasConstantInput = false, hasRotation = false, hasDistantReads = false;
-
-private:
   struct Reduction {
+    mlir::Operation *op;
     /// The cells that it combines. A single cell has none.
     stencil::BoxRef box;
     double runs, cyclesPerCell, cyclesOnTheWay;
   };
+  llvm::ArrayRef<Reduction> getReductions() const { return reductions; }
+  /// For one run of it.
+  Cycles cyclesOf(const Reduction &reduction, const Grid &grid) const;
 
+  /// Which choices could make a difference.
+  bool hasConstantInput = false, hasRotation = false, hasDistantReads = false;
+
+private:
   void addSweep(stencil::ApplyOp apply,
                 llvm::ArrayRef<stencil::AllocOp> scratchFields);
   std::array<int64_t, 4> widestReach(const Grid &grid) const;
-  double cyclesOf(const Reduction &reduction, const Grid &grid) const;
 
   mlir::func::FuncOp kernel;
   Target target;

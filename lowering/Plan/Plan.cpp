@@ -2,7 +2,7 @@
 
 #include "lowering/Options.h"
 #include "lowering/Passes.h"
-#include "lowering/Plan/Estimate.h"
+#include "lowering/Plan/Explain.h"
 #include "lowering/Prepare/Statement.h"
 
 namespace wafer {
@@ -134,7 +134,7 @@ struct PlanPass : wafer::impl::PlanPassBase<PlanPass> {
         return signalPassFailure();
       record(kernel, estimator, *plan);
       if (explain)
-        describe(kernel, estimator, *plan);
+        explainPlan(kernel, estimator, *plan, !givenBlock.empty());
     }
   }
 
@@ -274,54 +274,6 @@ struct PlanPass : wafer::impl::PlanPassBase<PlanPass> {
         if (input.constant && !plan.tactics.hoists)
           input.constant->setAttr(pinnedAttribute, builder.getUnitAttr());
     }
-  }
-
-  void describe(func::FuncOp kernel, const Estimator &estimator,
-                const Plan &plan) const {
-    const Grid &grid = plan.grid;
-    emitRemark(kernel.getLoc())
-        << "'" << kernel.getName() << "' runs on " << grid.width() << " x "
-        << grid.height() << " PEs" << (grid.fold ? ", as one folded line" : "")
-        << ", in blocks of " << grid.axes[0].block << " x "
-        << grid.axes[1].block << (grid.hasGhosts() ? " with ghost cells" : "")
-        << (grid.hasRadii() ? " exchanged on arrival" : "")
-        << (grid.wraps ? " around the edges" : "") << " and about "
-        << plan.memory.bytes() << " bytes each: "
-        << (givenBlock.empty()
-                ? "the fewest estimated cycles of the plans that fit"
-                : "the block was given")
-        << (plan.tactics.unrolls ? "; its swaps are unrolled" : "");
-    for (auto [sweep, part] : llvm::zip(estimator.getSweeps(), plan.sweeps))
-      describe(sweep, part, plan);
-  }
-
-  static void describe(const PlannedSweep &sweep, Plan::Sweep part,
-                       const Plan &plan) {
-    stencil::ApplyOp apply = sweep.op;
-    int64_t exchanged = 0, kept = 0, relays = 0;
-    for (const PlannedSweep::Input &input : sweep.inputs) {
-      Footprint::Exchange needed = input.footprint.exchangeOn(plan.grid);
-      relays += needed.relays.size();
-      if (!needed.halo.isEmpty())
-        ++(input.constant && plan.tactics.hoists ? kept : exchanged);
-    }
-    int64_t loops = llvm::count_if(sweep.schedule.steps, [](const auto &step) {
-      return step.kind == Schedule::Step::Kind::Scalar;
-    });
-    InFlightDiagnostic remark = emitRemark(apply.getLoc());
-    remark << "sweep with vector instructions: "
-           << int64_t(sweep.schedule.steps.size()) - loops
-           << ", scalar loops: " << loops << ", halos: " << exchanged;
-    if (kept)
-      remark << ", halos exchanged once as their fields are constant: " << kept;
-    if (relays)
-      remark << ", distant blocks relayed: " << relays;
-    if (part.chunk < apply.getBox()[2].size())
-      remark << "; in chunks of " << part.chunk
-             << " cells, as longer do not fit";
-    remark << "; about " << int64_t(part.cycles.arithmetic)
-           << " cycles of arithmetic and " << int64_t(part.cycles.messages)
-           << " of messages";
   }
 };
 

@@ -36,6 +36,7 @@ static std::optional<Function> vectorFunctionOf(Operation *op) {
       .Case([](arith::MaxNumFOp max) {
         return hasNoNans(max) ? Found(Function::Max) : std::nullopt;
       })
+      .Case([](csl_stencil::BlendOp) { return Function::Xor; })
       .Case([](arith::NegFOp) { return Function::Neg; })
       .Case([](math::AbsFOp) { return Function::Abs; })
       .Case([](math::FmaOp fma) {
@@ -45,6 +46,10 @@ static std::optional<Function> vectorFunctionOf(Operation *op) {
                    : std::nullopt;
       })
       .Default(std::nullopt);
+}
+
+bool wafer::hasVectorForm(Operation *op) {
+  return isa<stencil::AccessOp>(op) || vectorFunctionOf(op);
 }
 
 namespace {
@@ -99,6 +104,8 @@ private:
     if (isLeaf(value))
       return {value};
     Operation *op = value.getDefiningOp();
+    if (auto choice = dyn_cast<csl_stencil::BlendOp>(op))
+      return computed[value] = blend(choice);
     std::optional<Function> function = vectorFunctionOf(op);
     std::optional<Operand> result =
         function ? accumulateStar(op, *function) : loopFor(value);
@@ -112,6 +119,22 @@ private:
       result = append(step);
     }
     return computed[value] = *result;
+  }
+
+  /// `clear ^ ((set ^ clear) & mask)`, which keeps every bit of either side.
+  Operand blend(csl_stencil::BlendOp op) {
+    auto vectorOf = [&](Value value) {
+      return invariantOf(value) ? move({value}) : compute(value);
+    };
+    auto apply = [&](Function function, Operand left, Operand right) {
+      return append(
+          {Step::Kind::Vector, op.getLoc(), function, {left, right}, op});
+    };
+    Operand set = vectorOf(op.getIfSet()), clear = vectorOf(op.getIfClear());
+    Operand mask = compute(op.getMask());
+    Operand change =
+        apply(Function::And, apply(Function::Xor, set, clear), mask);
+    return apply(Function::Xor, change, clear);
   }
 
   /// Takes in the columns of one link. Its steps stay together.

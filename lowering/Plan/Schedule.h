@@ -13,6 +13,9 @@ namespace wafer {
 /// The scalar that a value of a sweep's body is at every cell, or null.
 mlir::Value invariantOf(mlir::Value value);
 
+/// Whether an op of a sweep's body needs no scalar loop.
+bool hasVectorForm(mlir::Operation *op);
+
 /// The output whose field the access reads at the very cell being written.
 std::optional<unsigned> outputReadBy(stencil::AccessOp access);
 

@@ -191,13 +191,10 @@ private:
     int64_t radius = grid.radii[step.side];
     // A link has a turn for each distance, and one more for the send.
     auto addTurn = [&](double cycles) {
-      if (radius > 1)
-        cycles += 2 * Target::cyclesPerConstantOperand +
-                  double(radius - 1) * target.cyclesPerHop;
-      addInstruction(cost.messages,
-                     cycles + Target::cyclesPerConstantOperand +
-                         target.cyclesPerMessage,
-                     1, Target::cyclesPerWavelet, {});
+      cycles +=
+          Target::cyclesPerConstantOperand +
+          (radius > 1 ? Target::cyclesPerMulticastTurn : Target::cyclesPerTurn);
+      addInstruction(cost.messages, cycles, 1, Target::cyclesPerWavelet, {});
     };
     if (step.distance < pes)
       addTurn(start);

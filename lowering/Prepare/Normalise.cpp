@@ -1,9 +1,13 @@
 // Rewrites a sweep's arithmetic into the shapes that vector instructions take.
 //
-//   0.1 * a + 0.1 * b - 2 * u - u + c   becomes   fma(u, -3, fma(a + b, 0.1,
-//   c))
+//   0.1 * a + 0.1 * b - 2 * u - u + c
+//
+// becomes
+//
+//   fma(u, -3, fma(a + b, 0.1, c))
 
 #include "lowering/Passes.h"
+#include "lowering/Prepare/Reciprocals.h"
 #include "lowering/Prepare/Statement.h"
 #include <cmath>
 
@@ -53,15 +57,9 @@ struct Sum {
 class Regrouper {
 public:
   Regrouper(stencil::ApplyOp apply, bool reciprocal)
-      : body(apply.getBody()), inside(body->getTerminator()), outside(apply),
-        reciprocal(reciprocal) {
-    for (Operation &op : llvm::reverse(body->without_terminator()))
-      if (isa<arith::CmpFOp, arith::FPToSIOp, arith::FPToUIOp, arith::BitcastOp,
-              math::FloorOp, math::CeilOp>(op) ||
-          llvm::any_of(op.getUsers(), [&](Operation *user) {
-            return decisive.contains(user);
-          }))
-        decisive.insert(&op);
+      : body(apply.getBody()), inside(body->getTerminator()), outside(apply) {
+    if (reciprocal)
+      looseDivisions = findLooseDivisions(apply);
     for (Operation &op : body->without_terminator())
       if (op.hasOneUse() || isSharedTerm(&op))
         dissolvable.insert(&op);
@@ -92,25 +90,6 @@ private:
                         llvm::IsaPred<arith::AddFOp, arith::SubFOp>);
   }
 
-  /// Whether the op takes or gives a term of a sum, whose rounding is free
-  /// anyway.
-  static bool isPartOfSum(Operation *op) {
-    auto isSum = llvm::IsaAndPresentPred<arith::AddFOp, arith::SubFOp>;
-    auto isScaling =
-        llvm::IsaAndPresentPred<arith::MulFOp, arith::DivFOp, arith::NegFOp>;
-    for (Operation *next = op; next->hasOneUse() && isScaling(next);)
-      if (next = *next->user_begin(); isSum(next))
-        return true;
-    llvm::SetVector<Operation *> factors;
-    factors.insert(op);
-    for (size_t index = 0; index < factors.size(); ++index)
-      if (isScaling(factors[index]))
-        for (Value operand : factors[index]->getOperands())
-          if (operand.getParentBlock() == op->getBlock())
-            factors.insert(operand.getDefiningOp());
-    return llvm::any_of(factors, isSum) || llvm::all_of(op->getUsers(), isSum);
-  }
-
   /// Splits `op` into an invariant weight and the operand that it scales.
   std::optional<Term> asScaling(Operation *op) {
     if (!isa<arith::MulFOp, arith::DivFOp>(op))
@@ -124,7 +103,7 @@ private:
     if (isa<arith::MulFOp>(op))
       return constant && std::isfinite(*constant) ? Term{*constant, {}, value}
                                                   : Term{1, weight, value};
-    if (!reciprocal || decisive.contains(op) || !isPartOfSum(op) ||
+    if (!looseDivisions.contains(op) ||
         (constant && !std::isnormal(1 / *constant)))
       return std::nullopt;
     if (constant)
@@ -365,12 +344,9 @@ private:
 
   Block *body;
   OpBuilder inside, outside;
-  bool reciprocal;
   /// The ops whose work is not repeated when they merge into their users.
   DenseSet<Operation *> dissolvable;
-  /// The ops whose last bit can change a comparison or an integer. 82 / 41 is
-  /// 2, but 82 * (1 / 41) rounds down to 1.
-  DenseSet<Operation *> decisive;
+  llvm::SetVector<Operation *> looseDivisions;
   DenseMap<Value, Value> reciprocals;
   IRMapping rebuilt;
 };

@@ -286,6 +286,7 @@ private:
         {"arith.uitofp", "@as(f32, {5})"},
         {"arith.fptosi", "@as({7}, {0})"},
         {"arith.fptoui", "@as({7}, @as(u32, {0}))"},
+        {"csl.cast", "@ptrcast({7}, {0})"},
         {"math.fma", "{0} * {1} + {2}"},
         {"math.absi", "if ({0} < 0) -{0} else {0}"},
         {"math.absf", "math.abs_f32({0})"},

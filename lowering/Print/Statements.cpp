@@ -124,7 +124,7 @@ private:
   }
 
   bool isInlined(Operation *op, const Expression &expression) {
-    if (isa<csl::DsdOp>(op))
+    if (isa<csl::DsdOp, csl::CastOp>(op))
       return false;
     if (auto read = dyn_cast<csl::ReadOp>(op))
       return isSteady(read);

@@ -34,6 +34,10 @@ static csl::Builtin builtinFor(Function function, Type cell) {
     return csl::Builtin::Fmaxs;
   case Function::MulAdd:
     return csl::Builtin::Fmacs;
+  case Function::And:
+    return csl::Builtin::And16;
+  case Function::Xor:
+    return csl::Builtin::Xor16;
   }
   llvm_unreachable("unknown function");
 }
@@ -196,7 +200,10 @@ private:
       FailureOr<View> view = View::of(builder, operand);
       if (failed(view) || failed(walk))
         return failure();
-      operand = view->stretchedTo(*walk).descriptor(builder, loc);
+      View cells = view->stretchedTo(*walk);
+      operand =
+          (function >= Function::And ? cells.inHalves(builder, loc) : cells)
+              .descriptor(builder, loc);
     }
     csl::BuiltinOp::create(builder, loc,
                            builtinFor(function, getElementTypeOrSelf(output)),

@@ -49,7 +49,12 @@ FailureOr<View> View::of(OpBuilder &builder, Value memref) {
 }
 
 Value View::pointer(OpBuilder &builder) const {
-  return castAhead(builder, root, pointerTypeOf(root.getType()));
+  Value cells = castAhead(builder, root, pointerTypeOf(root.getType()));
+  if (!isInHalves)
+    return cells;
+  Type half = builder.getIntegerType(16, /*isSigned=*/false);
+  return csl::CastOp::create(builder, root.getLoc(), pointerTypeOf(half),
+                             cells);
 }
 
 Value View::indexOf(OpBuilder &builder, Location loc,
@@ -79,6 +84,16 @@ View View::stretchedTo(const View &shape) const {
   for (auto [own, wanted] : llvm::zip(view.dimensions, shape.dimensions))
     if (isOneInteger(own.size))
       own = {wanted.size, 0};
+  return view;
+}
+
+View View::inHalves(OpBuilder &builder, Location loc) const {
+  View view = *this;
+  view.offset = multiply(builder, loc, offset, builder.getIndexAttr(2));
+  for (Dimension &dimension : view.dimensions)
+    dimension.stride *= 2;
+  view.dimensions.push_back({builder.getIndexAttr(2), 1});
+  view.isInHalves = true;
   return view;
 }
 

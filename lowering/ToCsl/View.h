@@ -18,6 +18,7 @@ struct View {
   mlir::Value root;
   mlir::OpFoldResult offset;
   llvm::SmallVector<Dimension, 3> dimensions;
+  bool isInHalves = false;
 
   /// Follows subviews and casts back to the array. Fails, with an error, on a
   /// view that drops an axis or has a stride known only at run time.
@@ -30,6 +31,9 @@ struct View {
 
   /// Repeats each axis of size 1 for as long as `shape`'s.
   View stretchedTo(const View &shape) const;
+
+  /// The same bytes as 16-bit elements.
+  View inHalves(mlir::OpBuilder &builder, mlir::Location loc) const;
 
   /// A descriptor of as few dimensions as the walk allows.
   mlir::Value descriptor(mlir::OpBuilder &builder, mlir::Location loc) const;

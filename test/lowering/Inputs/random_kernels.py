@@ -300,7 +300,7 @@ class Writer:
             options.append(f"fabric={self.random.randint(1, 5)},{self.random.randint(1, 5)}")
         options.append(f"exchange={self.random.choice(['auto', 'buffered', 'ghost', 'arrival'])}")
         if self.random.random() < 0.3:
-            names = ["full-stencil", "normalise", "turns", "unroll", "pad-banks", "wrap"]
+            names = ["full-stencil", "normalise", "turns", "unroll", "pad-banks", "precompute"]
             options.append(f"disable={self.random.choice(names)}")
         return " ".join(options)
 
