@@ -1,6 +1,6 @@
 add_library(wafer_frontend MODULE
   Clauses.cpp
-  HostSource.cpp
+  HostStatements.cpp
   Kernel.cpp
   Markers.cpp
   Partition.cpp
@@ -9,6 +9,9 @@ add_library(wafer_frontend MODULE
   Sites.cpp
   Sizes.cpp
   Splice.cpp
+  emit/HostSource.cpp
+  emit/Instances.cpp
+  emit/SourceEditor.cpp
   import/Addresses.cpp
   import/Branches.cpp
   import/Calls.cpp
@@ -24,6 +27,10 @@ add_library(wafer_frontend MODULE
   import/RunAhead.cpp
   import/ScalarBuilder.cpp
   import/Statements.cpp
+  import/Survey.cpp
+  import/SurveyCalls.cpp
+  import/Swaps.cpp
+  import/Touches.cpp
   import/Types.cpp)
 target_precompile_headers(wafer_frontend PRIVATE "${PROJECT_SOURCE_DIR}/cmake/pch/Clang.h")
 target_link_libraries(wafer_frontend PRIVATE wafer_lowering clang-cpp)

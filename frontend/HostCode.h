@@ -7,6 +7,7 @@
 #define WAFER_FRONTEND_HOSTCODE_H
 
 #include "frontend/Kernel.h"
+#include "frontend/emit/SourceEditor.h"
 
 namespace wafer::frontend {
 
@@ -14,8 +15,8 @@ namespace wafer::frontend {
 void spliceLaunches(clang::ASTContext &ast, llvm::ArrayRef<Kernel> kernels);
 
 /// Writes the main file with its launches, and a folder for each kernel.
-void emitHostSource(clang::ASTContext &ast, llvm::ArrayRef<Kernel> kernels,
-                    llvm::StringRef directory);
+void emitHostSource(clang::ASTContext &ast, SourceEditor &editor,
+                    llvm::ArrayRef<Kernel> kernels, llvm::StringRef directory);
 
 } // namespace wafer::frontend
 

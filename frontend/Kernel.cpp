@@ -3,9 +3,11 @@
 #include "frontend/Markers.h"
 #include "frontend/Partition.h"
 #include "frontend/Sizes.h"
+#include "frontend/Statements.h"
 #include "lowering/Specialise/Specialise.h"
 #include "mlir/Bytecode/BytecodeWriter.h"
 #include "mlir/IR/Verifier.h"
+#include "mlir/Interfaces/LoopLikeInterface.h"
 #include "clang/AST/StmtOpenACC.h"
 #include "clang/AST/StmtOpenMP.h"
 
@@ -71,6 +73,48 @@ static Word windowThatFits(const Region &region,
   return std::end(KernelImage::windows)[-1];
 }
 
+/// A sweep with no loop of steps around it pays for its transfers every time.
+static void remarkOnTransfers(const Region &region, const RaisedKernel &raised,
+                              bool knowsSizes) {
+  bool runsOnce =
+      region.function->isMain() &&
+      !contains(region.function->getBody(), [&](const Stmt *node) {
+        return isa<ForStmt, CXXForRangeStmt, WhileStmt, DoStmt>(node) &&
+               node != region.statements.front() &&
+               contains(node, [&](const Stmt *inner) {
+                 return inner == region.statements.front();
+               });
+      });
+  if (region.isPart || runsOnce || !raised.module ||
+      raised.module.get()
+          .walk([](mlir::LoopLikeOpInterface) {
+            return mlir::WalkResult::interrupt();
+          })
+          .wasInterrupted())
+    return;
+  auto describe = [&](bool onlyWritten) {
+    int64_t bytes = 0;
+    llvm::SetVector<StringRef> names;
+    for (const Binding::Field &field : raised.binding.fields) {
+      if (onlyWritten && !field.written)
+        continue;
+      int64_t cells = 1;
+      for (Span span : field.bounds)
+        cells *= knowsSizes ? span.size() : 1;
+      bytes += cells * sizeof(uint32_t);
+      names.insert(field.view.name);
+    }
+    return std::to_string(bytes) + (knowsSizes ? " bytes" : " bytes a cell") +
+           (names.empty() ? "" : " ('" + llvm::join(names, "', '") + "')");
+  };
+  diagnose(region.function->getASTContext().getDiagnostics(),
+           DiagnosticsEngine::Remark, region.annotation.getBegin(),
+           "each run of this sweep moves up to " + describe(false) +
+               " to the wafer and " + describe(true) +
+               " back; with the pragma on the loop of steps around it, they "
+               "would move once");
+}
+
 /// Lowers the kernel if its sizes are known. False after an error.
 static bool lowerEarly(Kernel &kernel, const ImportedKernel &imported,
                        const Flags &flags) {
@@ -94,6 +138,10 @@ static bool lowerEarly(Kernel &kernel, const ImportedKernel &imported,
   mlir::ModuleOp raised =
       early.result ? *std::get<RaisedKernel>(*early.result).module : nullptr;
   kernel.unknownSizes = early.unknown;
+  if (const auto &outcome = early.result ? early.result : early.guessed;
+      outcome && std::holds_alternative<RaisedKernel>(*outcome))
+    remarkOnTransfers(region, std::get<RaisedKernel>(*outcome),
+                      early.result.has_value());
   if (raised) {
     mlir::FailureOr<KernelFolder> folder =
         compileRaised(raised, imported.image.options);
@@ -166,7 +214,8 @@ importPart(Region &part, StringRef name, mlir::MLIRContext &context,
       whyStepwise =
           Refusal{*imported->everyStepCause,
                   "this needs the host at every step; move it out of the loop, "
-                  "or put it under a condition such as 'step % 100 == 0'"};
+                  "or put it under a condition such as 'step % 100 == 0'",
+                  /*isHostWork=*/true};
     } else if (imported) {
       std::optional<RaiseFailure> failure = tryRaise(*imported, part);
       if (!failure)
@@ -178,6 +227,17 @@ importPart(Region &part, StringRef name, mlir::MLIRContext &context,
   }
   part.loop = nullptr;
   return importRegion(part, name, context, sites);
+}
+
+/// `inLoop` is the part as it was before importPart.
+static void absorbSwapsIfPossible(ImportedKernel &imported, const Region &part,
+                                  const Region &inLoop, Sites &sites) {
+  mlir::OwningOpRef<mlir::ModuleOp> module = imported.module->clone();
+  KernelImage image = imported.image;
+  if (absorbSwaps(imported, inLoop, sites) && tryRaise(imported, part)) {
+    imported.module = std::move(module);
+    imported.image = std::move(image);
+  }
 }
 
 std::vector<Kernel> buildKernels(const Region &region, const Flags &flags,
@@ -213,36 +273,46 @@ std::vector<Kernel> buildKernels(const Region &region, const Flags &flags,
     if (std::optional<RaiseFailure> failure = tryRaise(*imported, region);
         failure && failure->dependsOnStep)
       whole = Refusal{failure->location, failure->message, /*isHostWork=*/true};
-  if (const auto *imported = std::get_if<ImportedKernel>(&whole)) {
-    if (hasTablesInTime(
-            *imported->module.get().getOps<mlir::func::FuncOp>().begin())) {
-      Region windowed = region;
-      windowed.inWindows = true;
-      whole = importRegion(windowed, name, context, sites);
-    }
+  if (std::holds_alternative<ImportedKernel>(whole)) {
     finish(region, std::move(whole));
     return kernels;
   }
 
   std::vector<Region> parts =
       partitionRegion(region, std::get<Refusal>(whole), context, sites);
+  std::optional<KeptLoop> kept =
+      surveyHostStatements(region, parts, context, sites);
   std::optional<Refusal> whyStepwise;
   for (auto [index, part] : llvm::enumerate(parts)) {
     std::optional<Refusal> why;
-    finish(part, importPart(part,
-                            index == 0 ? name
-                                       : name + "_" + std::to_string(index + 1),
-                            context, sites, why));
-    if (!whyStepwise)
+    Region inLoop = part;
+    auto result = importPart(
+        part, index == 0 ? name : name + "_" + std::to_string(index + 1),
+        context, sites, why);
+    if (auto *imported = std::get_if<ImportedKernel>(&result);
+        imported && kept) {
+      absorbSwapsIfPossible(*imported, part, inLoop, sites);
+      keepFields(*imported, part, *kept);
+    }
+    finish(part, std::move(result));
+    // A print or an exchange at every step is the program's own choice.
+    bool isCheap = why && why->isHostWork && kept && !kept->takesArrays;
+    if (!whyStepwise && !isCheap)
       whyStepwise = why;
   }
-  if (whyStepwise && kernels.size() == parts.size()) {
-    sites.report(DiagnosticsEngine::Warning, whyStepwise->location,
-                 "each step of this loop is a launch of its own, which moves "
-                 "its arrays to the wafer and back: " +
-                     whyStepwise->message);
+  if (kernels.empty() || kernels.size() != parts.size())
+    return kernels;
+  if (whyStepwise) {
+    sites.report(
+        DiagnosticsEngine::Warning, whyStepwise->location,
+        Twine("each step of this loop is a launch of its own") +
+            (kept && !kept->takesArrays
+                 ? ": "
+                 : ", which moves its arrays to the wafer and back: ") +
+            whyStepwise->message);
     sites.noteCalls(whyStepwise->location);
   }
+  kernels.front().keptLoop = std::move(kept);
   return kernels;
 }
 

@@ -3,7 +3,7 @@
 #ifndef WAFER_FRONTEND_KERNEL_H
 #define WAFER_FRONTEND_KERNEL_H
 
-#include "frontend/import/Import.h"
+#include "frontend/HostStatements.h"
 #include "runtime/folder/KernelFolder.h"
 
 namespace wafer::frontend {
@@ -21,6 +21,8 @@ struct Kernel {
   /// that it waits for.
   std::string locatedIr;
   std::vector<std::string> unknownSizes;
+  /// For the first kernel of a loop whose fields stay on the wafer.
+  std::optional<KeptLoop> keptLoop;
 };
 
 /// One kernel, or several if the region has work for the host. Reports an error

@@ -1,10 +1,12 @@
 #include "frontend/Partition.h"
 
+#include "frontend/Statements.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/AST/StmtCXX.h"
 #include "clang/AST/StmtOpenMP.h"
+#include <set>
 
 using namespace clang;
 
@@ -21,23 +23,6 @@ bool canRunAhead(const Stmt *node) {
   if (const auto *loop = dyn_cast<WhileStmt>(node))
     return !loop->getConditionVariable();
   return isa<DoStmt>(node);
-}
-
-/// Whether `wanted` holds for `node` or anything in it, down to a `barrier`.
-bool contains(const Stmt *node, llvm::function_ref<bool(const Stmt *)> wanted,
-              llvm::function_ref<bool(const Stmt *)> barrier = nullptr) {
-  SmallVector<const Stmt *> work = {node};
-  while (!work.empty()) {
-    const Stmt *next = work.pop_back_val();
-    if (!next || (barrier && barrier(next)))
-      continue;
-    if (wanted(next))
-      return true;
-    if (const auto *captured = dyn_cast<CapturedStmt>(next))
-      work.push_back(captured->getCapturedStmt());
-    llvm::append_range(work, next->children());
-  }
-  return false;
 }
 
 bool assignsElement(const Stmt *node) {
@@ -71,6 +56,31 @@ bool reaches(const Stmt *node, llvm::function_ref<bool(const Stmt *)> test) {
 
 bool looksLikeSweep(const Stmt *node) {
   return isLoop(node) && reaches(node, assignsElement);
+}
+
+bool callsMpi(const Stmt *statement) {
+  return reaches(statement, [](const Stmt *node) {
+    const auto *call = dyn_cast<CallExpr>(node);
+    const FunctionDecl *callee = call ? call->getDirectCallee() : nullptr;
+    return callee && callee->getIdentifier() &&
+           callee->getName().starts_with("MPI_");
+  });
+}
+
+/// The arrays, pointers and objects that a statement names.
+std::set<const ValueDecl *> buffersOf(const Stmt *statement) {
+  std::set<const ValueDecl *> buffers;
+  contains(statement, [&](const Stmt *node) {
+    const ValueDecl *named = nullptr;
+    if (const auto *name = dyn_cast<DeclRefExpr>(node))
+      named = dyn_cast<VarDecl>(name->getDecl());
+    else if (const auto *member = dyn_cast<MemberExpr>(node))
+      named = dyn_cast<FieldDecl>(member->getMemberDecl());
+    if (named && !named->getType().getNonReferenceType()->isArithmeticType())
+      buffers.insert(named);
+    return false;
+  });
+  return buffers;
 }
 
 bool isUsedIn(const VarDecl *variable, ArrayRef<Stmt *> statements) {
@@ -121,15 +131,21 @@ public:
   std::optional<Refusal> error;
   /// Why functions that seem to sweep stay on the host.
   std::vector<Refusal> missed;
+  /// Whether a sweep has constant bounds that leave it no cell.
+  bool hasEmptySweep = false;
 
 private:
   enum class Role { Host, Plain, Sweep };
 
   Region partOf(MutableArrayRef<Stmt *> statements) const;
   Role classify(Stmt *&statement, std::optional<Refusal> &cause);
+  void leavePackingToHost(ArrayRef<Stmt *> statements,
+                          MutableArrayRef<Role> roles) const;
   void split(MutableArrayRef<Stmt *> statements, const Stmt *loop);
   void splitChild(Stmt *parent, const Stmt *child, const Stmt *loop);
 
+  /// How deep the loops around each sweep's accesses nest.
+  llvm::DenseMap<const Stmt *, unsigned> depths;
   const Region &whole;
   mlir::MLIRContext &context;
   Sites &sites;
@@ -150,13 +166,38 @@ Partitioner::Role Partitioner::classify(Stmt *&statement,
     cause = *refusal;
     return Role::Host;
   }
-  mlir::WalkResult found = std::get<ImportedKernel>(result).module->walk(
-      [](mlir::memref::ViewOp access) {
-        return access->getParentOfType<mlir::scf::ForOp>()
-                   ? mlir::WalkResult::interrupt()
-                   : mlir::WalkResult::advance();
+  unsigned &deepest = depths[statement];
+  std::get<ImportedKernel>(result).module->walk(
+      [&](mlir::memref::ViewOp access) {
+        unsigned depth = 0;
+        for (mlir::Operation *op = access; op; op = op->getParentOp())
+          depth += isa<mlir::scf::ForOp>(op);
+        deepest = std::max(deepest, depth);
       });
-  return found.wasInterrupted() ? Role::Sweep : Role::Plain;
+  hasEmptySweep |= deepest == 0 && reaches(statement, looksLikeSweep);
+  return deepest > 0 ? Role::Sweep : Role::Plain;
+}
+
+/// Loops that copy faces to and from the buffers of MPI belong with its calls.
+void Partitioner::leavePackingToHost(ArrayRef<Stmt *> statements,
+                                     MutableArrayRef<Role> roles) const {
+  unsigned deepest = 0;
+  std::set<const ValueDecl *> messages;
+  for (const Stmt *statement : statements) {
+    deepest = std::max(deepest, depths.lookup(statement));
+    if (callsMpi(statement))
+      messages.merge(buffersOf(statement));
+  }
+  for (const Stmt *statement : statements)
+    if (depths.lookup(statement) == deepest)
+      for (const ValueDecl *buffer : buffersOf(statement))
+        messages.erase(buffer);
+  for (auto [statement, role] : llvm::zip(statements, roles))
+    if (role == Role::Sweep &&
+        llvm::any_of(buffersOf(statement), [&](const ValueDecl *buffer) {
+          return messages.contains(buffer);
+        }))
+      role = Role::Host;
 }
 
 /// `loop` is set if the statements are its whole body.
@@ -165,11 +206,14 @@ void Partitioner::split(MutableArrayRef<Stmt *> statements, const Stmt *loop) {
   SmallVector<std::optional<Refusal>> causes(statements.size());
   for (auto [statement, cause] : llvm::zip(statements, causes))
     roles.push_back(classify(statement, cause));
+  leavePackingToHost(statements, roles);
   // Beside a sweep, a branch with work for the host is the occasional output,
-  // and its loops run where the arrays then are.
+  // and its loops run where the arrays then are. So do those of an exchange.
   bool hasSweep = loop && llvm::is_contained(roles, Role::Sweep);
   for (auto [statement, cause] : llvm::zip(statements, causes))
-    if (cause && !(hasSweep && cause->isHostWork && isa<IfStmt>(statement)))
+    if (cause && !(hasSweep && ((cause->isHostWork && isa<IfStmt>(statement)) ||
+                                (callsMpi(statement) && !isLoop(statement) &&
+                                 !isa<CompoundStmt>(statement)))))
       descend(statement, *cause);
   for (size_t begin = 0; begin < statements.size();) {
     size_t limit = std::find(roles.begin() + begin, roles.end(), Role::Host) -
@@ -245,6 +289,8 @@ void Partitioner::descend(Stmt *statement, const Refusal &cause) {
   }
   if (parts.size() > known)
     return;
+  if (hasEmptySweep)
+    return;
   if (contains(statement, looksLikeSweep))
     error = error.value_or(cause);
   else if (reaches(statement, looksLikeSweep))
@@ -262,6 +308,14 @@ std::vector<Region> partitionRegion(const Region &region, const Refusal &cause,
         return isLoop(node) || isa<SwitchStmt>(node);
       }))
     partitioner.descend(statement, cause);
+  if (!partitioner.error && partitioner.parts.empty() &&
+      partitioner.missed.empty() && partitioner.hasEmptySweep &&
+      cause.isHostWork) {
+    diagnose(region.function->getASTContext().getDiagnostics(),
+             DiagnosticsEngine::Warning, region.annotation.getBegin(),
+             "this statement sweeps over no array, so it stays on the host");
+    return {};
+  }
   if (partitioner.error || partitioner.parts.empty()) {
     Refusal reason =
         partitioner.missed.empty() ? cause : partitioner.missed.front();

@@ -40,7 +40,10 @@ struct FunctionFinder : DynamicRecursiveASTVisitor {
 class Offloader : public ASTConsumer {
 public:
   Offloader(CompilerInstance &compiler, Flags flags)
-      : compiler(compiler), flags(std::move(flags)) {}
+      : compiler(compiler), flags(std::move(flags)) {
+    if (!this->flags.emitDirectory.empty())
+      editor.emplace(compiler.getPreprocessor());
+  }
 
   bool HandleTopLevelDecl(DeclGroupRef group) override {
     if (!isDelivering && mayHaveMarkers(compiler.getPreprocessor()))
@@ -57,6 +60,7 @@ private:
 
   CompilerInstance &compiler;
   Flags flags;
+  std::optional<SourceEditor> editor;
   llvm::SetVector<FunctionDecl *> held;
   bool isDelivering = false;
 };
@@ -101,8 +105,8 @@ void Offloader::HandleTranslationUnit(ASTContext &ast) {
       compiler.getLangOpts().isCompilingModule())
     return;
   std::vector<Kernel> kernels = findKernels(ast);
-  if (!flags.emitDirectory.empty() && !ast.getDiagnostics().hasErrorOccurred())
-    emitHostSource(ast, kernels, flags.emitDirectory);
+  if (editor && !ast.getDiagnostics().hasErrorOccurred())
+    emitHostSource(ast, *editor, kernels, flags.emitDirectory);
   if (kernels.empty() || ast.getDiagnostics().hasErrorOccurred())
     return;
   spliceLaunches(ast, kernels);

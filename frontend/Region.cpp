@@ -53,14 +53,6 @@ const Stmt *markedStatement(const Stmt *statement) {
              : nullptr;
 }
 
-const Stmt *timeLoopOf(const Region &region) {
-  const Stmt *statement = region.statements.front();
-  while (isa<CompoundStmt>(statement) &&
-         cast<CompoundStmt>(statement)->size() == 1)
-    statement = cast<CompoundStmt>(statement)->body_front();
-  return !region.isPart && isa<ForStmt>(statement) ? statement : nullptr;
-}
-
 std::vector<Region> findRegions(FunctionDecl *function,
                                 const Clauses &defaults) {
   std::vector<Region> regions;

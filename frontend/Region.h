@@ -22,8 +22,6 @@ struct Region {
   clang::SourceRange annotation;
   bool isAttribute = false;
   Clauses clauses;
-  /// Whether its one loop should be able to run as several launches.
-  bool inWindows = false;
 
   // For a part of an annotated statement whose other parts stay on the host.
   bool isPart = false;
@@ -38,9 +36,6 @@ struct Region {
 /// nor those inside another region.
 std::vector<Region> findRegions(clang::FunctionDecl *function,
                                 const Clauses &defaults);
-
-/// The `for` loop that is all of the region, or null.
-const clang::Stmt *timeLoopOf(const Region &region);
 
 /// The statement under a marker, or null if `statement` is none.
 const clang::Stmt *markedStatement(const clang::Stmt *statement);

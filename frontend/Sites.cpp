@@ -9,8 +9,13 @@ namespace wafer::frontend {
 DiagnosticBuilder diagnose(DiagnosticsEngine &engine,
                            DiagnosticsEngine::Level level,
                            SourceLocation location, const Twine &message) {
-  if (level == DiagnosticsEngine::Warning && engine.getIgnoreAllWarnings())
+  // Clang maps only its own diagnostics.
+  bool isWarning = level == DiagnosticsEngine::Warning;
+  if ((isWarning || level == DiagnosticsEngine::Remark) &&
+      engine.getIgnoreAllWarnings())
     level = DiagnosticsEngine::Ignored;
+  else if (isWarning && engine.getWarningsAsErrors())
+    level = DiagnosticsEngine::Error;
   DiagnosticBuilder builder =
       engine.Report(location, engine.getCustomDiagID(level, "%0"));
   builder << message.str();

@@ -17,9 +17,14 @@ public:
         launch(declare("wafer_launch", ast.IntTy, {ast.IntTy, text},
                        /*isVariadic=*/true)),
         ranOnHost(declare("wafer_ran_on_host", ast.VoidTy, {text},
-                          /*isVariadic=*/false)) {}
+                          /*isVariadic=*/false)),
+        touch(declare("wafer_touch", ast.VoidTy, {ast.IntTy, text},
+                      /*isVariadic=*/true)),
+        fetchFields(declare("wafer_fetch_fields", ast.VoidTy, {ast.VoidPtrTy},
+                            /*isVariadic=*/false)) {}
 
   void splice(const Kernel &kernel);
+  void splice(const KeptLoop &loop);
 
 private:
   FunctionDecl *declare(StringRef name, QualType result,
@@ -44,13 +49,19 @@ private:
     return CompoundStmt::Create(ast, statements, {}, location, location);
   }
   Stmt *takeInitialiser(VarDecl *variable);
-  Stmt *declareThenRun(SmallVector<Decl *> declarations, Stmt *statement,
-                       const Region &region);
+  VarDecl *variableThatRuns(ArrayRef<Stmt *> statements, const Region &region);
+  Stmt *declaration(MutableArrayRef<Decl *> declarations) {
+    return new (ast) DeclStmt(
+        DeclGroupRef::Create(ast, declarations.data(), declarations.size()),
+        location, location);
+  }
   Expr *argumentFor(const Root &root, const Region &region);
+  Expr *callWithRoots(FunctionDecl *function, StringRef image,
+                      ArrayRef<Root> roots, const Region &region);
 
   ASTContext &ast;
   QualType text;
-  FunctionDecl *launch, *ranOnHost;
+  FunctionDecl *launch, *ranOnHost, *touch, *fetchFields;
   SourceLocation location;
 };
 
@@ -137,20 +148,28 @@ Stmt *Splicer::takeInitialiser(VarDecl *variable) {
                                 OK_Ordinary, location, {});
 }
 
-/// One statement that opens no scope: `T x; int unused = ({ statement; 0; });`
-Stmt *Splicer::declareThenRun(SmallVector<Decl *> declarations, Stmt *statement,
-                              const Region &region) {
+/// `int unused = ({ statements; 0; })`, which can join a declaration and so
+/// opens no scope around the other variables.
+VarDecl *Splicer::variableThatRuns(ArrayRef<Stmt *> statements,
+                                   const Region &region) {
+  SmallVector<Stmt *> body(statements);
+  body.push_back(integer(0));
   auto *unused =
       VarDecl::Create(ast, const_cast<DeclContext *>(region.context), location,
                       location, &ast.Idents.get("wafer_launched"), ast.IntTy,
                       ast.getTrivialTypeSourceInfo(ast.IntTy), SC_None);
   unused->setImplicit();
-  unused->setInit(new (ast) StmtExpr(block({statement, integer(0)}), ast.IntTy,
-                                     location, location, /*TemplateDepth=*/0));
-  declarations.push_back(unused);
-  return new (ast) DeclStmt(
-      DeclGroupRef::Create(ast, declarations.data(), declarations.size()),
-      location, location);
+  unused->setInit(new (ast) StmtExpr(block(body), ast.IntTy, location, location,
+                                     /*TemplateDepth=*/0));
+  return unused;
+}
+
+Expr *Splicer::callWithRoots(FunctionDecl *function, StringRef image,
+                             ArrayRef<Root> roots, const Region &region) {
+  SmallVector<Expr *> arguments = {integer(WAFER_ABI_VERSION), string(image)};
+  for (const Root &root : roots)
+    arguments.push_back(argumentFor(root, region));
+  return call(function, arguments);
 }
 
 void Splicer::splice(const Kernel &kernel) {
@@ -159,10 +178,7 @@ void Splicer::splice(const Kernel &kernel) {
   if (region.slots.front() != region.statements.front())
     return;
   location = region.annotation.getBegin();
-  SmallVector<Expr *> arguments = {integer(WAFER_ABI_VERSION),
-                                   string(kernel.image)};
-  for (const Root &root : kernel.roots)
-    arguments.push_back(argumentFor(root, region));
+  Expr *launched = callWithRoots(launch, kernel.image, kernel.roots, region);
 
   SmallVector<Stmt *> onHost = llvm::to_vector(region.statements);
   SmallVector<Decl *> declarations;
@@ -176,14 +192,43 @@ void Splicer::splice(const Kernel &kernel) {
   onHost.push_back(call(ranOnHost, {string(kernel.image)}));
   Stmt *choice = IfStmt::Create(
       ast, location, IfStatementKind::Ordinary, nullptr, nullptr,
-      convert(call(launch, arguments), ast.BoolTy, CK_IntegralToBoolean),
-      location, location, new (ast) NullStmt(location), location,
-      block(onHost));
+      convert(launched, ast.BoolTy, CK_IntegralToBoolean), location, location,
+      new (ast) NullStmt(location), location, block(onHost));
   for (Stmt *&slot : region.slots)
     slot = new (ast) NullStmt(location);
-  region.slots.front() = declarations.empty()
-                             ? choice
-                             : declareThenRun(declarations, choice, region);
+  if (!declarations.empty()) {
+    declarations.push_back(variableThatRuns(choice, region));
+    choice = declaration(declarations);
+  }
+  region.slots.front() = choice;
+}
+
+void Splicer::splice(const KeptLoop &loop) {
+  const Region &region = loop.region;
+  if (region.slots.front() != region.statements.front())
+    return;
+  location = region.annotation.getBegin();
+  for (const HostStatement &host : loop.statements) {
+    if (*host.slot != host.statement)
+      continue;
+    Expr *announce = callWithRoots(touch, host.survey.image.serialise(),
+                                   host.survey.roots, region);
+    if (auto *declared = dyn_cast<DeclStmt>(host.statement)) {
+      SmallVector<Decl *> declarations = {variableThatRuns(announce, region)};
+      llvm::append_range(declarations, declared->decls());
+      *host.slot = declaration(declarations);
+    } else if (auto *expr = dyn_cast<Expr>(host.statement);
+               expr && !host.isInBlock) {
+      *host.slot = BinaryOperator::Create(ast, announce, expr, BO_Comma,
+                                          expr->getType(), expr->getValueKind(),
+                                          expr->getObjectKind(), location, {});
+    } else {
+      *host.slot = block({announce, host.statement});
+    }
+  }
+  Decl *kept = variableThatRuns({}, region);
+  kept->addAttr(CleanupAttr::CreateImplicit(ast, fetchFields));
+  region.slots.front() = block({declaration(kept), region.statements.front()});
 }
 
 } // namespace
@@ -192,6 +237,9 @@ void spliceLaunches(ASTContext &ast, ArrayRef<Kernel> kernels) {
   Splicer splicer(ast);
   for (const Kernel &kernel : kernels)
     splicer.splice(kernel);
+  for (const Kernel &kernel : kernels)
+    if (kernel.keptLoop)
+      splicer.splice(*kernel.keptLoop);
 }
 
 } // namespace wafer::frontend

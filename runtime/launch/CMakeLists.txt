@@ -16,5 +16,10 @@ target_sources(wafer_runtime PRIVATE
   Verify.cpp)
 target_link_libraries(wafer_runtime PRIVATE wafer_image ${CMAKE_DL_LIBS})
 
-configure_file(../include/wafer/launch.h
-  "${PROJECT_BINARY_DIR}/include/wafer/launch.h" COPYONLY)
+# Its kernels, threads and child processes outlive a library that is closed.
+target_link_options(wafer_runtime INTERFACE LINKER:-z,nodelete)
+
+foreach(header instances.h launch.h)
+  configure_file(../include/wafer/${header}
+    "${PROJECT_BINARY_DIR}/include/wafer/${header}" COPYONLY)
+endforeach()

@@ -1,5 +1,6 @@
 // The C interface, and what the user is told.
 
+#include "runtime/include/wafer/instances.h"
 #include "runtime/include/wafer/launch.h"
 #include "runtime/launch/Launch.h"
 #include "runtime/launch/Touches.h"
@@ -185,6 +186,11 @@ void wafer_touch(int abiVersion, const char *image, ...) {
 void wafer_fetch_fields(void *) {
   Bystander bystander;
   fetchAll();
+}
+
+void wafer_unknown_instance() {
+  stop("this program instantiates a template in a way that --wafer-emit did "
+       "not see; emit it again, with the flags that it is built with");
 }
 
 void wafer_ran_on_host(const char *image) {
