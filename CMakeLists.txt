@@ -25,6 +25,8 @@ add_subdirectory(runtime)
 add_subdirectory(tools/wafer-sim)
 
 add_subdirectory(frontend)
+add_subdirectory(frontend/scan)
+add_subdirectory(tools/wafer-scan)
 add_subdirectory(tools/wafercc)
 
 include(WaferReference)

@@ -1,9 +1,10 @@
 # What `cmake --install` and `cpack` ship. The tree may be moved: the drivers find lib/ and
 # include/ beside their bin/, and each library finds the others in its own folder.
 
-set(tools wafercc wafercxx wafer-opt wafer-sim wafer-translate)
+set(tools wafercc wafercxx wafer-opt wafer-scan wafer-sim wafer-translate)
 set(libraries wafer wafer_frontend wafer_lowering wafer_rt)
-set_target_properties(wafer-opt wafer-translate PROPERTIES INSTALL_RPATH "$ORIGIN/../lib")
+set_target_properties(wafer-opt wafer-scan wafer-translate PROPERTIES
+  INSTALL_RPATH "$ORIGIN/../lib")
 set_target_properties(wafer_frontend PROPERTIES INSTALL_RPATH "$ORIGIN")
 install(TARGETS ${tools} ${libraries} RUNTIME DESTINATION bin LIBRARY DESTINATION lib)
 install(FILES "${PROJECT_BINARY_DIR}/lib/wafer/no-runtime.ld" DESTINATION lib/wafer)

@@ -1,0 +1,18 @@
+// Writes pragmas into the user's files.
+
+#ifndef WAFER_FRONTEND_SCAN_FIX_H
+#define WAFER_FRONTEND_SCAN_FIX_H
+
+#include "frontend/scan/Findings.h"
+#include "llvm/Support/Error.h"
+
+namespace wafer::scan {
+
+/// Annotates each candidate, and names each changed file in `log`. A file is
+/// replaced whole or left as it was; one failure does not stop the others.
+llvm::Error insertPragmas(const Findings &findings, bool all,
+                          llvm::raw_ostream &log);
+
+} // namespace wafer::scan
+
+#endif

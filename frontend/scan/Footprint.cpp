@@ -1,0 +1,109 @@
+#include "frontend/scan/Footprint.h"
+
+#include "dialects/Stencil/Stencil.h"
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/Interfaces/LoopLikeInterface.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace mlir;
+
+namespace wafer::scan {
+
+/// The user's array behind a field or a temp, through swaps and padded copies.
+static std::string arrayOf(Value start) {
+  llvm::SetVector<Value> sources;
+  sources.insert(start);
+  for (size_t i = 0; i < sources.size(); ++i) {
+    Value value = sources[i];
+    Operation *owner = value.getDefiningOp();
+    if (auto argument = dyn_cast<BlockArgument>(value)) {
+      owner = argument.getOwner()->getParentOp();
+      if (auto kernel = dyn_cast<func::FuncOp>(owner))
+        if (auto name = kernel.getArgAttrOfType<StringAttr>(
+                argument.getArgNumber(), "stencil.name"))
+          return name.str();
+      if (auto loop = dyn_cast<LoopLikeOpInterface>(owner))
+        if (OpOperand *first = loop.getTiedLoopInit(argument))
+          sources.insert(first->get());
+    }
+    for (Operation *user : value.getUsers())
+      if (auto store = dyn_cast<stencil::StoreOp>(user);
+          store && isa<stencil::AllocOp>(owner))
+        sources.insert(store.getTemp());
+    for (Value operand : owner->getOperands())
+      if (isa<stencil::FieldType, stencil::TempType>(operand.getType()))
+        sources.insert(operand);
+  }
+  return "an array";
+}
+
+static int64_t cellsOf(stencil::ApplyOp sweep) {
+  int64_t cells = 1;
+  for (stencil::Interval range : sweep.getBox())
+    cells *= range.size();
+  return cells;
+}
+
+void Footprint::add(ModuleOp kernel) {
+  SmallVector<stencil::ApplyOp> stencils;
+  int64_t largest = 0;
+  kernel.walk([&](stencil::ApplyOp sweep) {
+    rank = std::max(rank, sweep.getBox().size());
+    hasSteps |= bool(sweep->getParentOfType<LoopLikeOpInterface>());
+    if (llvm::all_equal(llvm::map_range(
+            sweep.getRegion().getOps<stencil::AccessOp>(),
+            [](stencil::AccessOp access) { return access.getOffsets(); })))
+      return;
+    stencils.push_back(sweep);
+    largest = std::max(largest, cellsOf(sweep));
+  });
+  readsNeighbours |= !stencils.empty();
+
+  // Edges have offsets of their own, which a periodic one makes very long.
+  for (stencil::ApplyOp sweep : stencils)
+    if (2 * cellsOf(sweep) >= largest)
+      sweep.walk([&](stencil::AccessOp access) {
+        reads[arrayOf(sweep.getInputs()[access.getInputIndex()])].insert(
+            access.getOffsets().vec());
+      });
+}
+
+/// Each field has an origin of its own, so only the differences between its
+/// offsets mean anything.
+static std::string shapeOf(const Footprint::Offsets &offsets) {
+  SmallVector<std::string> extents;
+  std::vector<int64_t> centre;
+  size_t box = 1;
+  for (size_t axis = 0; axis < offsets.begin()->size(); ++axis) {
+    std::vector<int64_t> along;
+    for (const std::vector<int64_t> &offset : offsets)
+      along.push_back(offset[axis]);
+    llvm::sort(along);
+    int64_t extent = along.back() - along.front() + 1;
+    extents.push_back(std::to_string(extent));
+    box *= extent;
+    centre.push_back(along[along.size() / 2]);
+  }
+  bool isStar = llvm::all_of(offsets, [&](const std::vector<int64_t> &offset) {
+    return llvm::count_if(llvm::zip(offset, centre), [](auto pair) {
+             return std::get<0>(pair) != std::get<1>(pair);
+           }) <= 1;
+  });
+  StringRef shape = isStar ? "star" : offsets.size() == box ? "box" : "stencil";
+  return (Twine(offsets.size()) + "-point " + shape + " (" +
+          llvm::join(extents, " x ") + ")")
+      .str();
+}
+
+std::string Footprint::describe() const {
+  std::map<std::string, SmallVector<StringRef>> arraysByShape;
+  for (const auto &[array, offsets] : reads)
+    if (offsets.size() > 1)
+      arraysByShape[shapeOf(offsets)].push_back(array);
+  std::string text = std::to_string(rank) + "D";
+  for (const auto &[shape, arrays] : arraysByShape)
+    text += "; " + shape + " of " + llvm::join(arrays, ", ");
+  return readsNeighbours ? text : text + "; no neighbours";
+}
+
+} // namespace wafer::scan

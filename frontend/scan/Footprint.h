@@ -1,0 +1,37 @@
+// Which cells a loop reads around each one that it computes.
+
+#ifndef WAFER_FRONTEND_SCAN_FOOTPRINT_H
+#define WAFER_FRONTEND_SCAN_FOOTPRINT_H
+
+#include <cstdint>
+#include <map>
+#include <set>
+#include <string>
+#include <vector>
+
+namespace mlir {
+class ModuleOp;
+} // namespace mlir
+
+namespace wafer::scan {
+
+struct Footprint {
+  using Offsets = std::set<std::vector<int64_t>>;
+
+  /// Adds the sweeps of a raised kernel.
+  void add(mlir::ModuleOp kernel);
+  /// As in "2D; 5-point star (3 x 3) of u".
+  std::string describe() const;
+
+  /// Zero if there is no sweep.
+  size_t rank = 0;
+  bool readsNeighbours = false;
+  /// Whether a loop of steps runs on the wafer too.
+  bool hasSteps = false;
+  /// By the name of the array.
+  std::map<std::string, Offsets> reads;
+};
+
+} // namespace wafer::scan
+
+#endif
