@@ -67,7 +67,8 @@ findCommands(const SourceRequest &request) {
     std::vector<CompileCommand> known;
     if (const Database &database = given ? given : nearby)
       known = database->getCompileCommands(absolute);
-    if (known.empty())
+    // A database that merely lies above the file may be another project's.
+    if (known.empty() || (nearby && !known.front().Heuristic.empty()))
       known = FixedCompilationDatabase(".", {}).getCompileCommands(file);
     append_range(commands, known);
   }
