@@ -5,6 +5,7 @@
 
 enum { N = 24 };
 float a[N][N], b[N][N], history[N];
+void save(float *);
 
 // ALL: loops.c:[[#@LINE+3]]:3: runs with #pragma wafer stencil
 // ALL-NEXT: footprint: 2D; no neighbours
@@ -71,7 +72,7 @@ void seidel(double u[N][N]) {
 // CHECK-NEXT: footprint: 1D; 2-point star (3) of
 void trials(float *u, float *v) {
   for (int trial = 0; trial < 3; ++trial) {
-    puts("again");
+    save(u);
     for (int t = 0; t < 9; ++t) {
       for (int i = 1; i < N - 1; ++i)
         v[i] = u[i - 1] + u[i + 1];
