@@ -30,7 +30,7 @@ void Findings::add(Finding finding) {
     return;
   if (finding.obstacle) {
     known.obstacle = std::move(finding.obstacle);
-    known.isNearMiss = known.footprint.readsNeighbours;
+    known.isNearMiss = !known.isAnnotated && known.footprint.readsNeighbours;
   }
   known.needsPrecision |= finding.needsPrecision;
 }
@@ -38,7 +38,9 @@ void Findings::add(Finding finding) {
 static void printFinding(raw_ostream &out, const Finding &finding) {
   out << finding.place << ": ";
   if (finding.obstacle) {
-    out << (finding.isAnnotated ? "annotated, but refused" : "near miss")
+    out << (finding.isAnnotated  ? "annotated, but refused"
+            : finding.isNearMiss ? "near miss"
+                                 : "refused")
         << "\n  " << finding.obstacle->place << ": " << finding.obstacle->text
         << '\n';
     return;
@@ -58,14 +60,14 @@ static void printFinding(raw_ostream &out, const Finding &finding) {
 void Findings::print(raw_ostream &out, bool all) const {
   unsigned running = 0, annotated = 0, missed = 0, unlisted = 0;
   for (const Finding &finding : make_second_range(loops)) {
-    unsigned &count = finding.isAnnotated        ? annotated
-                      : finding.isCandidate(all) ? running
-                      : finding.obstacle && (all || finding.isNearMiss)
-                          ? missed
-                          : unlisted;
-    ++count;
-    if (&count != &unlisted)
+    running += finding.isCandidate(all);
+    annotated += finding.isAnnotated;
+    missed += finding.isNearMiss;
+    if (all || finding.isCandidate(all) || finding.isAnnotated ||
+        finding.isNearMiss)
       printFinding(out, finding);
+    else
+      ++unlisted;
   }
   out << running << (running == 1 ? " loop" : " loops")
       << " would run on the wafer, " << missed

@@ -49,10 +49,15 @@ void Footprint::add(ModuleOp kernel) {
   int64_t largest = 0;
   kernel.walk([&](stencil::ApplyOp sweep) {
     rank = std::max(rank, sweep.getBox().size());
-    hasSteps |= bool(sweep->getParentOfType<LoopLikeOpInterface>());
-    if (llvm::all_equal(llvm::map_range(
-            sweep.getRegion().getOps<stencil::AccessOp>(),
-            [](stencil::AccessOp access) { return access.getOffsets(); })))
+    bool repeats = sweep->getParentOfType<LoopLikeOpInterface>() != nullptr;
+    hasSteps |= repeats;
+    Offsets offsets;
+    for (auto access : sweep.getRegion().getOps<stencil::AccessOp>())
+      offsets.insert(access.getOffsets().vec());
+    // A shifted copy counts at every step, as where a lattice gas streams.
+    if (repeats)
+      offsets.emplace(sweep.getBox().size(), 0);
+    if (offsets.size() < 2)
       return;
     stencils.push_back(sweep);
     largest = std::max(largest, cellsOf(sweep));
@@ -103,7 +108,9 @@ std::string Footprint::describe() const {
   std::string text = std::to_string(rank) + "D";
   for (const auto &[shape, arrays] : arraysByShape)
     text += "; " + shape + " of " + llvm::join(arrays, ", ");
-  return readsNeighbours ? text : text + "; no neighbours";
+  if (arraysByShape.empty())
+    text += readsNeighbours ? "; one shift of each array" : "; no neighbours";
+  return text;
 }
 
 } // namespace wafer::scan

@@ -101,4 +101,21 @@ void small(int n, int which) {
       b[i][j] = u[which][i][j - 1] + u[which][i][j + 1];
 }
 
-// CHECK: 5 loops would run on the wafer, 1 near miss, 1 annotated already; --all lists 1 more
+// CHECK: loops.c:[[#@LINE+3]]:3: runs with
+// CHECK-NEXT: footprint: 1D; one shift of each array
+void stream(float *u, float *v) {
+  for (int t = 0; t < 9; ++t) {
+    for (int i = 0; i < N; ++i)
+      v[(i + 1) % N] = u[i];
+    for (int i = 0; i < N; ++i)
+      u[i] = v[i] / 2;
+  }
+}
+
+// ALL: loops.c:[[#@LINE+2]]:3: refused
+void show(void) {
+  for (int i = 0; i < N; ++i)
+    printf("%g\n", history[i]);
+}
+
+// CHECK: 6 loops would run on the wafer, 1 near miss, 1 annotated already; --all lists 2 more
