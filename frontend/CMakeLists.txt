@@ -15,6 +15,7 @@ add_library(wafer_frontend MODULE
   import/Addresses.cpp
   import/Branches.cpp
   import/Calls.cpp
+  import/Clock.cpp
   import/Containers.cpp
   import/CountedLoops.cpp
   import/Expressions.cpp

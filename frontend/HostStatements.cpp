@@ -1,6 +1,7 @@
 #include "frontend/HostStatements.h"
 
 #include "frontend/Statements.h"
+#include "frontend/import/Additions.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/AST/StmtCXX.h"
@@ -62,7 +63,6 @@ void Finder::add(Stmt *&slot, bool isInBlock, Stmt *surveyed) {
   Survey survey = surveyStatement(loop.region, surveyed, context, sites);
   if (survey.image.touches.empty())
     return;
-  loop.takesArrays |= survey.takesArrays && !isa<IfStmt>(surveyed);
   PresumedLoc place =
       loop.region.function->getASTContext().getSourceManager().getPresumedLoc(
           surveyed->getBeginLoc());
@@ -108,6 +108,25 @@ void Finder::visit(Stmt *&slot, bool isInBlock) {
   inScope.resize(outerScope);
 }
 
+bool takesArrays(ArrayRef<HostStatement> statements) {
+  bool isExchange = llvm::any_of(statements, [](const HostStatement &host) {
+    return host.survey.callsMpi;
+  });
+  return llvm::any_of(statements, [&](const HostStatement &host) {
+    const KernelImage &image = host.survey.image;
+    return !isa<IfStmt>(host.statement) &&
+           llvm::any_of(image.touches, [&](const Touch &touch) {
+             bool isEverything = touch.kind == Touch::Kind::Everything;
+             // An exchange may pack faces in loops, and may give up on an
+             // error.
+             if (isExchange)
+               return isEverything && image.program[touch.guard].kind ==
+                                          HostValue::Kind::Constant;
+             return isEverything || !touch.loops.empty();
+           });
+  });
+}
+
 } // namespace
 
 std::optional<KeptLoop> surveyHostStatements(const Region &region,
@@ -122,6 +141,7 @@ std::optional<KeptLoop> surveyHostStatements(const Region &region,
   finder.visit(region.slots.front(), /*isInBlock=*/false);
   if (!finder.canKeep)
     return std::nullopt;
+  finder.loop.takesArrays = takesArrays(finder.loop.statements);
   return std::move(finder.loop);
 }
 
@@ -129,10 +149,8 @@ void keepFields(ImportedKernel &kernel, const Region &part,
                 const KeptLoop &loop) {
   KernelImage &image = kernel.image;
   image.keepsFields = true;
-  auto append = [&](HostValue value) -> HostId {
-    kernel.notes[image.program.size()];
-    image.program.push_back(std::move(value));
-    return image.program.size() - 1;
+  auto append = [&](HostValue value) {
+    return appendHostValue(kernel, std::move(value));
   };
   auto pass = [&](Root root) {
     kernel.roots.push_back(root);

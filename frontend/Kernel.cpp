@@ -4,6 +4,7 @@
 #include "frontend/Partition.h"
 #include "frontend/Sizes.h"
 #include "frontend/Statements.h"
+#include "frontend/import/Clock.h"
 #include "lowering/Specialise/Specialise.h"
 #include "mlir/Bytecode/BytecodeWriter.h"
 #include "mlir/IR/Verifier.h"
@@ -218,6 +219,8 @@ importPart(Region &part, StringRef name, mlir::MLIRContext &context,
                   /*isHostWork=*/true};
     } else if (imported) {
       std::optional<RaiseFailure> failure = tryRaise(*imported, part);
+      if (failure && runClockOnHost(*imported))
+        failure = tryRaise(*imported, part);
       if (!failure)
         return result;
       whyStepwise = Refusal{failure->location, failure->message};

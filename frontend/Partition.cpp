@@ -1,6 +1,7 @@
 #include "frontend/Partition.h"
 
 #include "frontend/Statements.h"
+#include "frontend/import/Survey.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "clang/AST/ExprCXX.h"
@@ -119,6 +120,15 @@ VarDecl *exportable(Stmt *statement) {
   return variable;
 }
 
+bool declaresReference(const Stmt *statement) {
+  const auto *declarations = dyn_cast<DeclStmt>(statement);
+  return declarations &&
+         llvm::any_of(declarations->decls(), [](const Decl *declaration) {
+           const auto *variable = dyn_cast<VarDecl>(declaration);
+           return variable && variable->getType()->isReferenceType();
+         });
+}
+
 class Partitioner {
 public:
   Partitioner(const Region &whole, mlir::MLIRContext &context, Sites &sites)
@@ -142,6 +152,7 @@ private:
   void leavePackingToHost(ArrayRef<Stmt *> statements,
                           MutableArrayRef<Role> roles) const;
   void split(MutableArrayRef<Stmt *> statements, const Stmt *loop);
+  bool canRebind(MutableArrayRef<Stmt *> declarations, const Region &part);
   void splitChild(Stmt *parent, const Stmt *child, const Stmt *loop);
 
   /// How deep the loops around each sweep's accesses nest.
@@ -200,6 +211,39 @@ void Partitioner::leavePackingToHost(ArrayRef<Stmt *> statements,
       role = Role::Host;
 }
 
+/// Whether declarations mean the same after the part that follows them.
+bool Partitioner::canRebind(MutableArrayRef<Stmt *> declarations,
+                            const Region &part) {
+  for (Stmt *&statement : declarations) {
+    auto alone = importRegion(partOf(statement), "probe", context, sites);
+    const auto *imported = std::get_if<ImportedKernel>(&alone);
+    if (!isa<DeclStmt>(statement) || !imported ||
+        !imported->image.outputs.empty() ||
+        !surveyStatement(whole, statement, context, sites)
+             .image.touches.empty())
+      return false;
+  }
+  // They read only pointers and plain variables, then.
+  auto result = importRegion(part, "probe", context, sites);
+  const auto *kernel = std::get_if<ImportedKernel>(&result);
+  return kernel &&
+         llvm::all_of(kernel->image.outputs,
+                      [&](const KernelImage::Output &output) {
+                        const HostProgram &program = kernel->image.program;
+                        const HostValue &address =
+                            program[program[output.before].operands[0]];
+                        const auto *variable =
+                            address.kind == HostValue::Kind::Root
+                                ? dyn_cast_or_null<VarDecl>(
+                                      kernel->roots[address.word].variable)
+                                : nullptr;
+                        return variable && variable->hasLocalStorage() &&
+                               variable->getType()->isArithmeticType() &&
+                               program[output.before].type != ScalarType::I64 &&
+                               !isUsedIn(variable, declarations);
+                      });
+}
+
 /// `loop` is set if the statements are its whole body.
 void Partitioner::split(MutableArrayRef<Stmt *> statements, const Stmt *loop) {
   SmallVector<Role> roles;
@@ -221,6 +265,16 @@ void Partitioner::split(MutableArrayRef<Stmt *> statements, const Stmt *loop) {
     size_t sweep =
         std::find(roles.begin() + begin, roles.begin() + limit, Role::Sweep) -
         roles.begin();
+    // No launch can assign a reference. If the host needs one, the kernel ends
+    // before the swap, and the host binds the reference after the launch.
+    size_t reference = begin;
+    while (reference < sweep &&
+           !(declaresReference(statements[reference]) &&
+             declaresFor(statements[reference], statements.drop_front(limit))))
+      ++reference;
+    bool rebinds = loop && reference < sweep && sweep < limit;
+    while (rebinds && roles[limit - 1] != Role::Sweep)
+      --limit;
     // What the host needs later is declared on the host, if it can be.
     size_t end = sweep;
     while (end < limit &&
@@ -241,6 +295,13 @@ void Partitioner::split(MutableArrayRef<Stmt *> statements, const Stmt *loop) {
       for (Stmt *statement : part.statements)
         if (declaresFor(statement, statements.drop_front(end)))
           part.exported.push_back(exportable(statement));
+      if (rebinds &&
+          canRebind(statements.slice(reference, begin - reference), part)) {
+        part.rebound = begin - reference;
+        begin = reference;
+        part.slots = statements.slice(begin, end - begin);
+        part.statements.assign(part.slots.begin(), part.slots.end());
+      }
       part.loop = loop;
       part.before.assign(statements.begin(), statements.begin() + begin);
       part.after.assign(statements.begin() + end, statements.end());

@@ -27,6 +27,10 @@ struct Region {
   bool isPart = false;
   /// The variables that it declares and later statements use.
   llvm::SmallVector<clang::VarDecl *, 1> exported;
+  /// How many of its statements, at the start, declare references for the host
+  /// too. The host runs them after the launch, when they refer to the last
+  /// step.
+  size_t rebound = 0;
   /// The loop that it may run ahead in, and the rest of that loop's body.
   const clang::Stmt *loop = nullptr;
   std::vector<const clang::Stmt *> before, after;

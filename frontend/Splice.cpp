@@ -180,7 +180,8 @@ void Splicer::splice(const Kernel &kernel) {
   location = region.annotation.getBegin();
   Expr *launched = callWithRoots(launch, kernel.image, kernel.roots, region);
 
-  SmallVector<Stmt *> onHost = llvm::to_vector(region.statements);
+  SmallVector<Stmt *> onHost =
+      llvm::to_vector(llvm::drop_begin(region.statements, region.rebound));
   SmallVector<Decl *> declarations;
   for (Stmt *&statement : onHost)
     for (VarDecl *variable : region.exported)
@@ -190,17 +191,29 @@ void Splicer::splice(const Kernel &kernel) {
         declarations.push_back(variable);
       }
   onHost.push_back(call(ranOnHost, {string(kernel.image)}));
+  if (region.rebound > 0) {
+    VarDecl *result = variableThatRuns({}, region);
+    result->setInit(launched);
+    launched = convert(DeclRefExpr::Create(ast, {}, {}, result, false, location,
+                                           ast.IntTy, VK_LValue),
+                       ast.IntTy, CK_LValueToRValue);
+    declarations.push_back(result);
+    llvm::append_range(declarations,
+                       cast<DeclStmt>(region.slots.front())->decls());
+    region.slots.front() = declaration(declarations);
+    declarations.clear();
+  }
   Stmt *choice = IfStmt::Create(
       ast, location, IfStatementKind::Ordinary, nullptr, nullptr,
       convert(launched, ast.BoolTy, CK_IntegralToBoolean), location, location,
       new (ast) NullStmt(location), location, block(onHost));
-  for (Stmt *&slot : region.slots)
+  for (Stmt *&slot : region.slots.drop_front(region.rebound))
     slot = new (ast) NullStmt(location);
   if (!declarations.empty()) {
     declarations.push_back(variableThatRuns(choice, region));
     choice = declaration(declarations);
   }
-  region.slots.front() = choice;
+  region.slots[region.rebound] = choice;
 }
 
 void Splicer::splice(const KeptLoop &loop) {

@@ -67,6 +67,7 @@ private:
   std::map<std::string, std::string> imageNames;
   std::map<const ValueDecl *, std::string> accessors;
   std::string declarations, definitions;
+  unsigned results = 0;
 };
 
 HostWriter::HostWriter(ASTContext &ast, SourceEditor &editor,
@@ -324,6 +325,7 @@ void HostWriter::writeLaunch(const ByFunction<Kernel> &kernels) {
   std::set<std::string> layout = layoutChecks(*kernels.front().second);
   for (auto [function, kernel] : kernels) {
     if (kernel->region.statements.size() != region.statements.size() ||
+        kernel->region.rebound != region.rebound ||
         kernel->region.exported.size() != region.exported.size())
       return error(place, "--wafer-emit cannot write one launch here, since "
                           "the instantiations leave different statements to "
@@ -338,11 +340,19 @@ void HostWriter::writeLaunch(const ByFunction<Kernel> &kernels) {
       instances.fixLayout(closure);
   }
   std::string launch = choose(launches, "0", place);
-  if (!ast.getDiagnostics().hasErrorOccurred())
-    enclose(region.statements,
-            declareExported(kernels) + "{ " + llvm::join(layout, "") + "if (!" +
-                launch + ") {",
-            choose(checks, "(void)0", place) + "; } }");
+  if (ast.getDiagnostics().hasErrorOccurred())
+    return;
+  std::string opening = declareExported(kernels);
+  if (region.rebound > 0) {
+    std::string result = "wafer_launched_" + std::to_string(++results);
+    editor.insertBeforeStatement(place, std::exchange(opening, "") +
+                                            "const int " + result + " = " +
+                                            launch + ";");
+    launch = result;
+  }
+  enclose(ArrayRef(region.statements).drop_front(region.rebound),
+          opening + "{ " + llvm::join(layout, "") + "if (!" + launch + ") {",
+          choose(checks, "(void)0", place) + "; } }");
 }
 
 void HostWriter::writeTouch(const ByFunction<HostStatement> &hosts,

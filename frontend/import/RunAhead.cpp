@@ -54,6 +54,8 @@ Scalar Importer::goRound() {
     frames.back().continued = continued;
     frames.back().broke = outerBroke;
   };
+  executeSequence(
+      ArrayRef<const Stmt *>(region.statements).take_front(region.rebound));
   run(region.after, newFlag(region.loop, "skipped"));
   execute(increment);
   tryAhead([&] {

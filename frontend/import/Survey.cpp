@@ -83,7 +83,8 @@ void Surveyor::touch(const Address &address, QualType type, Scalar size,
                      bool written, ArrayRef<Address> handles) {
   if (address.isLocal() && written)
     forgetLocal(address, type);
-  if (address.isLocal() || address == Address{.base = 0})
+  // To MPI, null is MPI_BOTTOM, for datatypes that hold whole addresses.
+  if (address.isLocal() || (handles.empty() && address == Address{.base = 0}))
     return;
   SmallVector<mlir::Value> operands = {importer.bufferOf(address),
                                        scalars.materialise(address.offset),
@@ -271,15 +272,7 @@ Survey surveyStatement(const Region &region, Stmt *statement,
     survey.image.program = {{.type = ScalarType::I1, .word = 1}};
     survey.image.touches = {{.guard = 0}};
   }
-  // An exchange may pack faces in loops, and may give up on an error.
-  survey.takesArrays =
-      llvm::any_of(survey.image.touches, [&](const Touch &touch) {
-        bool isEverything = touch.kind == Touch::Kind::Everything;
-        if (surveyor.callsMpi)
-          return isEverything && survey.image.program[touch.guard].kind ==
-                                     HostValue::Kind::Constant;
-        return isEverything || !touch.loops.empty();
-      });
+  survey.callsMpi = surveyor.callsMpi;
   return survey;
 }
 

@@ -12,8 +12,7 @@ struct Survey {
   KernelImage image;
   std::vector<Root> roots;
   llvm::SetVector<const clang::CXXRecordDecl *> closures;
-  /// Whether it may take whole arrays each time that it runs.
-  bool takesArrays = false;
+  bool callsMpi = false;
 };
 
 /// Finds the memory that a statement, or an expression, of `region` may touch.

@@ -286,7 +286,9 @@ std::optional<Value> Surveyor::call(const CallExpr *expr) {
   SmallVector<const Expr *> arguments(expr->arguments());
   if (const auto *member = dyn_cast<CXXMemberCallExpr>(expr))
     arguments.insert(arguments.begin(), member->getImplicitObjectArgument());
-  if (callInert(expr->getType(), arguments))
+  // Another library may have kept pointers to the arrays.
+  if (callee->getQualifiedNameAsString().starts_with("std::") &&
+      callInert(expr->getType(), arguments))
     return unknown(expr->isGLValue() && !isInert(expr->getType())
                        ? importer.ast.VoidPtrTy
                        : expr->getType());

@@ -2,9 +2,8 @@
 
 #include "frontend/import/Survey.h"
 
+#include "frontend/import/Additions.h"
 #include "frontend/import/Surveyor.h"
-#include "lowering/Raise/ImportedForm.h"
-#include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "llvm/ADT/IntEqClasses.h"
 #include "llvm/Support/SaveAndRestore.h"
@@ -86,10 +85,8 @@ static void sortArguments(ImportedKernel &kernel,
                           ArrayRef<unsigned> positions) {
   auto function = *kernel.module->getOps<mlir::func::FuncOp>().begin();
   KernelImage &image = kernel.image;
-  auto append = [&](HostValue value) -> HostId {
-    kernel.notes[image.program.size()];
-    image.program.push_back(std::move(value));
-    return image.program.size() - 1;
+  auto append = [&](HostValue value) {
+    return appendHostValue(kernel, std::move(value));
   };
   auto apply = [&](Opcode opcode, ScalarType type,
                    std::vector<HostId> operands) {
@@ -112,14 +109,9 @@ static void sortArguments(ImportedKernel &kernel,
           apply(Opcode::Select, ScalarType::I64, {swaps, b, a});
       image.arguments[high] =
           apply(Opcode::Select, ScalarType::I64, {swaps, a, b});
-      image.arguments.push_back(
-          apply(Opcode::ZeroExtend, ScalarType::I64, {swaps}));
-      unsigned count = function.getNumArguments();
-      (void)function.insertArgument(
-          count, builder.getI64Type(),
-          builder.getDictionaryAttr(builder.getNamedAttr(
-              imported::nameAttribute, builder.getStringAttr("swapped"))),
-          location);
+      mlir::Value count = appendArgument(
+          kernel, apply(Opcode::ZeroExtend, ScalarType::I64, {swaps}),
+          "swapped");
 
       // A loop, since Raise would specialise the kernel on a condition.
       builder.setInsertionPointToStart(&function.front());
@@ -130,7 +122,7 @@ static void sortArguments(ImportedKernel &kernel,
       mlir::Value pair[] = {function.getArgument(low),
                             function.getArgument(high)};
       auto loop = mlir::scf::ForOp::create(
-          builder, location, zero, function.getArgument(count), one, pair,
+          builder, location, zero, count, one, pair,
           [](mlir::OpBuilder &inside, mlir::Location at, mlir::Value,
              mlir::ValueRange carried) {
             mlir::scf::YieldOp::create(

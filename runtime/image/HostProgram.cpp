@@ -28,6 +28,23 @@ Word HostEvaluator::rowBytes(Word begin, Word end, Word step) {
   return common.value_or(0);
 }
 
+Word HostEvaluator::repeat(const HostValue &value) {
+  llvm::ArrayRef<HostId> operands = value.operands;
+  llvm::ArrayRef<HostId> triples = operands.drop_front(3);
+  Word most = evaluate(operands[0]);
+  llvm::SmallVector<Word> words(triples.size() / 3);
+  for (Word taken = 0;; ++taken) {
+    for (auto [i, word] : llvm::enumerate(words))
+      word = evaluate(triples[3 * i + (taken == 0 ? 1 : 2)]);
+    std::fill(values.begin() + triples.front(),
+              values.begin() + (&value - program.data()), std::nullopt);
+    for (auto [i, word] : llvm::enumerate(words))
+      values[triples[3 * i]] = word;
+    if (taken >= most || !evaluate(operands[1]))
+      return evaluate(operands[2]);
+  }
+}
+
 Word HostEvaluator::derive(const HostValue &value) {
   llvm::ArrayRef<HostId> operands = value.operands;
   switch (value.kind) {
@@ -47,6 +64,8 @@ Word HostEvaluator::derive(const HostValue &value) {
     return 0;
   case HostValue::Kind::RowBytes:
     return rowBytes(evaluate(operands[0]), evaluate(operands[1]), value.word);
+  case HostValue::Kind::Repeat:
+    return repeat(value);
   case HostValue::Kind::Compute:
     break;
   }

@@ -34,8 +34,13 @@ struct HostValue {
     /// too long for one launch.
     StepsTaken,
     StepsAllowed,
-    /// That of a Touch::Loop; `word` tells them apart.
+    /// A variable of a Touch::Loop or of a Repeat.
     Counter,
+    /// Steps its counters at most operands[0] times, for as long as operands[1]
+    /// holds, and then gives operands[2]. The rest are triples: a Counter, its
+    /// first value and its next. What depends on the counters lies between the
+    /// first of them and this.
+    Repeat,
     Compute,
   };
 
@@ -73,6 +78,7 @@ protected:
 
 private:
   Word derive(const HostValue &value);
+  Word repeat(const HostValue &value);
   Word rowBytes(Word begin, Word end, Word step);
 
   std::vector<std::optional<Word>> values;
