@@ -35,7 +35,7 @@ struct CompileOptions {
   /// Zero for the release's default.
   unsigned maxInlinedIterations = 0;
   /// For the layout, and again for each tile's program.
-  uint64_t comptimeSteps = 100000000;
+  uint64_t comptimeSteps = 50000000;
   /// Whether a long layout shows a bar, if the standard error is a terminal.
   bool showsProgress = false;
   bool warningsAsErrors = false;

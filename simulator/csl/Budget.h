@@ -26,6 +26,7 @@ public:
   }
   void spendOnBytes(uint64_t bytes) { spend(bytes / kBytesPerStep); }
 
+  void spendOnSearch(uint64_t names) { spend(names / kNamesPerStep); }
   /// For walking or copying that many Values.
   void spendOnParts(uint64_t parts) { spend(parts * kStepsPerPart); }
   [[noreturn]] void refuse(const Twine &message) const {
@@ -38,7 +39,7 @@ public:
   void refill() { left = steps; }
 
 private:
-  static constexpr uint64_t kBytesPerStep = 8, kStepsPerPart = 8,
+  static constexpr uint64_t kBytesPerStep = 8, kNamesPerStep = 8, kStepsPerPart = 8,
                             kReward = 100000;
 
   const uint64_t steps;

@@ -220,6 +220,7 @@ Value hasField(const BuiltinCall &call) {
   const Type *type = call.evaluator.typeOf(call.node[0]);
   if (!type->is(TypeKind::Struct))
     call.error(0, "expected a struct, got '" + type->name + "'");
+  call.evaluator.budget.spendOnSearch(type->count());
   return call.evaluator.boolean(type->findField(call.string(1)).has_value());
 }
 

@@ -37,7 +37,7 @@ Value Evaluator::importModule(const SyntaxTree &tree, Value arguments,
     fail(location, "modules import each other without end");
 
   budget.spendOnBytes(tree.declarations.size() * 2 * sizeof(Global));
-  budget.spend(tree.declarations.size() * arguments.type->count() / 8);
+  budget.spendOnSearch(tree.declarations.size() * arguments.type->count());
   Module &module =
       modules.emplace_back(&tree, arguments, location, depth, modules.size());
   for (const Node *declaration : tree.declarations)

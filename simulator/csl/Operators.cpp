@@ -83,6 +83,8 @@ std::optional<Value> Evaluator::coerceStruct(const Value &value,
   if (!value.elements || value.type->isTuple() != type->isTuple())
     return std::nullopt;
   budget.spendOnParts(type->count());
+  if (!type->isTuple())
+    budget.spendOnSearch(type->count() * value.type->count());
   std::vector<Value> elements;
   for (auto [i, field] : llvm::enumerate(type->fields)) {
     std::optional<size_t> index =

@@ -6,7 +6,7 @@
 namespace wafer::sim {
 
 Variable *Evaluator::findLocal(StringRef name) {
-  budget.spend((locals.size() - frame.firstLocal) / 16);
+  budget.spendOnSearch(locals.size() - frame.firstLocal);
   for (size_t i = locals.size(); i > frame.firstLocal; --i)
     if (locals[i - 1].name.data() == name.data())
       return &locals[i - 1];
@@ -163,6 +163,7 @@ Place Evaluator::part(Place parent, size_t index, Access access,
 Place Evaluator::member(Place parent, StringRef name, Access access,
                         const Node &node) {
   const Type *type = parent.slot ? parent.slot->type : parent.type;
+  budget.spendOnSearch(type->fields.size());
   if (type->is(TypeKind::Module)) {
     Module &module = *load(parent, node).unwrap<Module>();
     if (Global *global = findGlobal(module, name))
@@ -175,6 +176,7 @@ Place Evaluator::member(Place parent, StringRef name, Access access,
   }
   if (type->is(TypeKind::Type)) {
     type = load(parent, node).unwrap<const Type>();
+    budget.spendOnSearch(type->fields.size());
     if (auto index = type->findField(name); index && type->is(TypeKind::Enum))
       return Place::temporary(Value::known(type, type->fields[*index].offset));
   } else if (auto index = type->findField(name);

@@ -153,6 +153,7 @@ Value Evaluator::evaluateSwitch(const Node &node, const Type *wanted) {
   for (const Node *arm : node.from(1)) {
     if (arm->from(1).empty() && std::exchange(otherwise, arm))
       error(*arm, "a switch has one 'else'");
+    budget.spendOnParts(arm->from(1).size());
     for (const Node *label : arm->from(1))
       if (!arms.emplace(evaluateComptime(*label, type).bits, arm).second)
         error(*label, "duplicate value in a switch");

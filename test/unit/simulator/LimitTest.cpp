@@ -38,6 +38,15 @@ TEST(ComptimeSteps, CountWhatIsBuilt) {
                         "nested over 256 deep"));
 }
 
+TEST(ComptimeSteps, CountLongSearches) {
+  std::string fields, values;
+  for (int i = 0; i < 3000; ++i) {
+    fields += "a" + std::to_string(i) + ": u8,";
+    values += ".a" + std::to_string(i) + " = 1,";
+  }
+  EXPECT_TRUE(isRefused("comptime { const v: struct {" + fields + "} = .{" + values + "}; }"));
+}
+
 TEST(ComptimeSteps, GrowWithTheLayout) {
   // Each PE costs a twentieth of the steps that there are.
   EXPECT_EQ(results({.pe = "fn main() void { result(x); }",
