@@ -1,7 +1,6 @@
 #include "runtime/KernelLookup.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
-#include <algorithm>
 #include <mutex>
 
 using namespace llvm;
@@ -18,18 +17,6 @@ static std::string suffixedPath(StringRef directory, const Manifest &manifest) {
   return plainPath(directory, manifest) + "." + manifest.signature;
 }
 
-/// Whether a launch written for one manifest can use the other.
-static bool haveSameInterface(const Manifest &first, const Manifest &second) {
-  auto sameType = [](const auto &a, const auto &b) { return a.type == b.type; };
-  auto sameField = [](const Manifest::Field &a, const Manifest::Field &b) {
-    return a.type == b.type && wholeBox(a) == wholeBox(b);
-  };
-  return first.signature == second.signature &&
-         std::ranges::equal(first.scalars, second.scalars, sameType) &&
-         std::ranges::equal(first.results, second.results, sameType) &&
-         std::ranges::equal(first.fields, second.fields, sameField);
-}
-
 static Expected<KernelSource> findKernel(StringRef directory,
                                          const Manifest &wanted) {
   std::string mismatched;
@@ -43,7 +30,7 @@ static Expected<KernelSource> findKernel(StringRef directory,
     Expected<Manifest> manifest = Manifest::fromFolder(*folder);
     if (!manifest)
       return createFileError(path, manifest.takeError());
-    if (haveSameInterface(*manifest, wanted))
+    if (manifest->hasInterfaceOf(wanted))
       return KernelSource{std::move(*folder), std::move(*manifest), path};
     mismatched = path;
   }

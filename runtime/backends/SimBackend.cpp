@@ -43,7 +43,7 @@ public:
         append_range(copies, scalars);
       Region everyPe{0, 0, width, height,
                      static_cast<unsigned>(scalars.size())};
-      if (Error error = write("scalars", everyPe, copies))
+      if (Error error = write(Manifest::scalarsSymbol, everyPe, copies))
         return error;
       scalars = {};
     }
