@@ -50,9 +50,7 @@ static void assumeNoNaNs(ModuleOp module) {
   });
 }
 
-FailureOr<KernelFolder>
-compileRaised(ModuleOp module,
-              const std::map<std::string, std::string> &options) {
+LoweringOptions loweringOptionsOf(const std::map<std::string, std::string> &options) {
   LoweringOptions lowering;
   for (const auto &[name, value] : options) {
     if (name == "arch")
@@ -70,12 +68,18 @@ compileRaised(ModuleOp module,
         lowering.disabled.push_back(optimisation.str());
     else if (name == "whole-wafer")
       lowering.wholeWafer = true;
-    else if (name == "finite-math")
-      assumeNoNaNs(module);
   }
+  return lowering;
+}
+
+FailureOr<KernelFolder>
+compileRaised(ModuleOp module,
+              const std::map<std::string, std::string> &options) {
+  if (options.contains("finite-math"))
+    assumeNoNaNs(module);
   if (failed(verify(module)))
     return failure();
-  return compileKernel(module, lowering);
+  return compileKernel(module, loweringOptionsOf(options));
 }
 
 static std::string describe(const Diagnostic &diagnostic) {

@@ -4,6 +4,7 @@
 #ifndef WAFER_LOWERING_SPECIALISE_SPECIALISE_H
 #define WAFER_LOWERING_SPECIALISE_SPECIALISE_H
 
+#include "lowering/Options.h"
 #include "mlir/IR/BuiltinOps.h"
 #include "runtime/folder/KernelFolder.h"
 
@@ -17,6 +18,8 @@ std::unique_ptr<mlir::MLIRContext> makeKernelContext();
 mlir::FailureOr<KernelFolder>
 compileRaised(mlir::ModuleOp module,
               const std::map<std::string, std::string> &options);
+
+LoweringOptions loweringOptionsOf(const std::map<std::string, std::string> &options);
 
 } // namespace wafer
 
