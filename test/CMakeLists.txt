@@ -9,3 +9,7 @@ foreach(list IN LISTS unit_lists)
   get_filename_component(folder "${list}" DIRECTORY)
   add_subdirectory("${folder}")
 endforeach()
+
+if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
+  add_subdirectory(libfuzzer)
+endif()

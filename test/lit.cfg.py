@@ -19,3 +19,9 @@ config.substitutions += [
     # Debian's, since another on PATH may lack numpy.
     ("%{python}", "/usr/bin/python3"),
 ]
+
+# Debian's LLVM is not instrumented, so it would trip on what our copies of its headers poison.
+if "preload" in lit_config.params:
+    config.available_features.add("sanitizer")
+    config.environment["LD_PRELOAD"] = lit_config.params["preload"]
+    config.environment["ASAN_OPTIONS"] = "detect_leaks=0:allow_user_poisoning=0:exitcode=99"
