@@ -50,7 +50,8 @@ static void assumeNoNaNs(ModuleOp module) {
   });
 }
 
-LoweringOptions loweringOptionsOf(const std::map<std::string, std::string> &options) {
+LoweringOptions
+loweringOptionsOf(const std::map<std::string, std::string> &options) {
   LoweringOptions lowering;
   for (const auto &[name, value] : options) {
     if (name == "arch")

@@ -19,7 +19,8 @@ mlir::FailureOr<KernelFolder>
 compileRaised(mlir::ModuleOp module,
               const std::map<std::string, std::string> &options);
 
-LoweringOptions loweringOptionsOf(const std::map<std::string, std::string> &options);
+LoweringOptions
+loweringOptionsOf(const std::map<std::string, std::string> &options);
 
 } // namespace wafer
 

@@ -39,8 +39,8 @@ public:
   void refill() { left = steps; }
 
 private:
-  static constexpr uint64_t kBytesPerStep = 8, kNamesPerStep = 8, kStepsPerPart = 8,
-                            kReward = 100000;
+  static constexpr uint64_t kBytesPerStep = 8, kNamesPerStep = 8,
+                            kStepsPerPart = 8, kReward = 100000;
 
   const uint64_t steps;
   uint64_t left;

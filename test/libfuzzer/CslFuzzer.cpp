@@ -84,8 +84,13 @@ extern "C" size_t LLVMFuzzerCustomMutator(uint8_t *bytes, size_t size,
                                           size_t most, unsigned seed) {
   // NOLINTEND(readability-identifier-naming)
   static constexpr StringLiteral edges[] = {
-      "0", "1", "-1", "255", "32767", "65535", "4194304", "2147483648", "9223372036854775807",
-      "1e39", "{}", ".{}", "void", "type", "anytype", "true", "(return)", "(break)", "\"\""};
+      "0",       "1",          "-1",
+      "255",     "32767",      "65535",
+      "4194304", "2147483648", "9223372036854775807",
+      "1e39",    "{}",         ".{}",
+      "void",    "type",       "anytype",
+      "true",    "(return)",   "(break)",
+      "\"\""};
   std::minstd_rand random(seed);
   auto pick = [&](const auto &list) -> StringRef {
     return list[random() % std::size(list)];
@@ -101,6 +106,7 @@ extern "C" size_t LLVMFuzzerCustomMutator(uint8_t *bytes, size_t size,
   StringRef old = pick(pieces);
   std::string changed = text.str();
   changed.replace(old.data() - text.data(), old.size(),
-                  kind > 5 || all_of(old, isDigit) ? pick(edges) : pick(pieces));
+                  kind > 5 || all_of(old, isDigit) ? pick(edges)
+                                                   : pick(pieces));
   return changed.copy(reinterpret_cast<char *>(bytes), most);
 }

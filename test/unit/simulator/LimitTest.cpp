@@ -44,7 +44,8 @@ TEST(ComptimeSteps, CountLongSearches) {
     fields += "a" + std::to_string(i) + ": u8,";
     values += ".a" + std::to_string(i) + " = 1,";
   }
-  EXPECT_TRUE(isRefused("comptime { const v: struct {" + fields + "} = .{" + values + "}; }"));
+  EXPECT_TRUE(isRefused("comptime { const v: struct {" + fields + "} = .{" +
+                        values + "}; }"));
 }
 
 TEST(ComptimeSteps, GrowWithTheLayout) {
