@@ -11,8 +11,6 @@ using namespace wafer;
 using namespace wafer::tiles;
 using llvm::divideCeilSigned;
 
-// The SDK's bandwidth test has about 7 Gb/s on a channel, and 200 us a command.
-static constexpr double cyclesPerHostWord = 4, cyclesPerHostCommand = 170e3;
 static constexpr double assumedTrips = 1000;
 
 /// Each guess at a PE's room for fields is this much of the one before.
@@ -66,9 +64,11 @@ public:
     for (size_t axis = 0; axis < survey.axes.size(); ++axis)
       whole.axes.push_back(*cut(axis, 1, 1));
     Choices choices;
-    if (fits(whole, cells * std::pow(shrinkage, guesses)) ||
-        // A launch can split the tables of a long run, which costs far less.
-        3 * tableBytes > Target::bytesPerPe)
+    Location loc = func::FuncOp(survey.kernel).getLoc();
+    // A launch can split the tables of a long run, which costs far less.
+    if (3 * tableBytes > Target::bytesPerPe)
+      return {{}, {{loc, "its tables take over a third of every PE"}}};
+    if (fits(whole, cells * std::pow(shrinkage, guesses)))
       return choices;
     if (survey.obstacle)
       return {{}, {*survey.obstacle}};
@@ -95,6 +95,9 @@ public:
               return said.loc == axis.obstacle->loc;
             }))
           choices.obstacles.push_back(*axis.obstacle);
+    if (choices.tilings.empty() && choices.obstacles.empty())
+      choices.obstacles.push_back(
+          {loc, "one step would spoil all of any tile that fits"});
     return choices;
   }
 
@@ -181,34 +184,47 @@ private:
                     cellsPerPe * cyclesPerCell);
   }
 
-  /// Tries the ways to cut `axis` and those after it. True if one fits without
-  /// those later cuts, since smaller tiles then gain nothing.
+  /// Whether it would fit with the thinnest tiles along the axes from `first`.
+  bool mayFit(Tiling tiling, size_t first, double cellsPerPe) const {
+    for (size_t axis = first; axis < tiling.axes.size(); ++axis)
+      if (const Survey::Axis &along = survey.axes[axis]; !along.obstacle)
+        tiling.axes[axis].size =
+            std::min(tiling.axes[axis].size,
+                     1 + along.base[0] + along.base[1] +
+                         tiling.steps * (along.growth[0] + along.growth[1]));
+    return fits(tiling, cellsPerPe);
+  }
+
+  /// Tries the ways to cut `axis` and those after it. True if more cuts of the
+  /// earlier axes would gain nothing: they only add overlap and visits.
   bool search(Tiling tiling, size_t axis, double cellsPerPe) {
+    if (best && cyclesOf(tiling) > fewestCycles)
+      return true;
     bool isCut = llvm::any_of(llvm::seq(axis),
                               [&](size_t other) { return tiling.cuts(other); });
     if (isCut && fits(tiling, cellsPerPe)) {
-      consider(tiling);
+      keep(tiling);
       return true;
     }
-    for (int64_t count = 1; axis < tiling.axes.size();
-         count = nextCount(count)) {
+    if (axis == tiling.axes.size() || !mayFit(tiling, axis, cellsPerPe))
+      return false;
+    for (int64_t count = 1;; count = nextCount(count)) {
       std::optional<TileAxis> tiles = cut(axis, count, tiling.steps);
       if (!tiles)
-        break;
+        return false;
       tiling.axes[axis] = *tiles;
       if (search(tiling, axis + 1, cellsPerPe))
-        break;
+        return false;
     }
-    return false;
   }
 
-  void consider(Tiling tiling) {
+  void keep(Tiling tiling) {
     if (llvm::all_of(llvm::seq(tiling.axes.size()), [&](size_t axis) {
           return !tiling.cuts(axis) || survey.axes[axis].growth == Sides{};
         }))
       tiling.steps = Tiling::allSteps;
-    if (!best || cyclesOf(tiling) < cyclesOf(*best))
-      best = std::move(tiling);
+    fewestCycles = cyclesOf(tiling);
+    best = std::move(tiling);
   }
 
   const Survey &survey;
@@ -218,6 +234,7 @@ private:
   /// Both are for the whole kernel.
   double steps = 0, cyclesPerCell = 0;
   std::optional<Tiling> best;
+  double fewestCycles = 0;
 };
 
 } // namespace

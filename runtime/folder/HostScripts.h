@@ -7,6 +7,10 @@
 
 namespace wafer {
 
+/// The SDK's bandwidth test has about 7 Gb/s on a channel, and 200 us a
+/// command.
+inline constexpr double cyclesPerHostWord = 4, cyclesPerHostCommand = 170e3;
+
 /// The host links that a rectangle uses: one for each row, up to where the
 /// SDK's documentation says that the gains stop.
 inline int64_t hostChannels(int64_t rows) { return std::min<int64_t>(rows, 8); }

@@ -47,6 +47,14 @@ void periodic(void) {
       v[y][x] = u[(y + 1) % N][x] + u[y][(x + 1) % N];
 }
 
+void wide(void) {
+  // CHECK: :[[#@LINE+1]]:{{.*}} in tiles, since one step would spoil all of any tile that fits
+#pragma wafer stencil block(2, 2)
+  for (int y = 2; y < N - 2; ++y)
+    for (int x = 0; x < N; ++x)
+      v[y][x] = u[y - 2][x] + u[y + 2][x];
+}
+
 // Tiles cut only the axis that is not periodic.
 // CHECK-NOT: error:
 void channel(void) {
