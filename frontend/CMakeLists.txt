@@ -6,6 +6,7 @@ add_library(wafer_frontend MODULE
   Partition.cpp
   Plugin.cpp
   Region.cpp
+  Report.cpp
   Sites.cpp
   Sizes.cpp
   Splice.cpp

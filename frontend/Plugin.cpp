@@ -8,6 +8,7 @@
 
 #include "frontend/HostCode.h"
 #include "frontend/Markers.h"
+#include "frontend/Report.h"
 #include "lowering/Specialise/Specialise.h"
 #include "clang/AST/ASTConsumer.h"
 #include "clang/AST/DynamicRecursiveASTVisitor.h"
@@ -107,6 +108,8 @@ void Offloader::HandleTranslationUnit(ASTContext &ast) {
   std::vector<Kernel> kernels = findKernels(ast);
   if (editor && !ast.getDiagnostics().hasErrorOccurred())
     emitHostSource(ast, *editor, kernels, flags.emitDirectory);
+  if (!flags.reportFile.empty() && !ast.getDiagnostics().hasErrorOccurred())
+    writeReport(ast, kernels, flags.reportFile);
   if (kernels.empty() || ast.getDiagnostics().hasErrorOccurred())
     return;
   spliceLaunches(ast, kernels);

@@ -137,20 +137,28 @@ static int64_t codeOf(Operation *op) {
       .Default(int64_t(8));
 }
 
-MemoryTable wafer::measureMemory(csl::ModuleOp program) {
-  MemoryTable memory;
+SmallVector<MemoryUse> wafer::listMemory(csl::ModuleOp program) {
+  SmallVector<MemoryUse> uses;
   int64_t scalars = 0, code = 0;
   for (auto global : program.getBody()->getOps<csl::VarOp>()) {
     uint64_t alignment = global.getLead() ? Target::bankPeriod : 0;
     if (std::optional<uint64_t> length = global.getLength())
-      memory.add(global.getSymName(),
-                 (*length + alignment) * Target::bytesPerCell);
+      uses.push_back({global.getSymName(),
+                      int64_t(*length + alignment) * Target::bytesPerCell,
+                      /*isArray=*/true});
     else
       scalars += Target::bytesPerCell;
   }
   program.walk([&](Operation *op) { code += codeOf(op); });
-  memory.add("scalars and pointers", scalars);
-  memory.add(MemoryTable::code, code);
-  memory.add("memcpy and the stack", Target::systemBytes);
+  uses.append({{"scalars and pointers", scalars},
+               {MemoryTable::code, code},
+               {"memcpy and the stack", Target::systemBytes}});
+  return uses;
+}
+
+MemoryTable wafer::measureMemory(csl::ModuleOp program) {
+  MemoryTable memory;
+  for (MemoryUse use : listMemory(program))
+    memory.add(use.name, use.bytes);
   return memory;
 }

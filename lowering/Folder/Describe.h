@@ -18,7 +18,14 @@ Manifest describeKernel(mlir::func::FuncOp planned);
 /// Adds the names by which the kernel's program exports them.
 void describeExports(Manifest &manifest, csl::ModuleOp program);
 
+struct MemoryUse {
+  llvm::StringRef name;
+  int64_t bytes = 0;
+  bool isArray = false;
+};
+
 /// The program's data exactly, and its code from above.
+llvm::SmallVector<MemoryUse> listMemory(csl::ModuleOp program);
 MemoryTable measureMemory(csl::ModuleOp program);
 
 } // namespace wafer

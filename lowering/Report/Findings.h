@@ -1,0 +1,65 @@
+// What the report says of a kernel, read from its IR and the plan's remarks.
+
+#ifndef WAFER_LOWERING_REPORT_FINDINGS_H
+#define WAFER_LOWERING_REPORT_FINDINGS_H
+
+#include "lowering/Folder/Fit.h"
+#include <set>
+
+namespace wafer::report {
+
+/// Estimates for the busiest PE, with each sweep and reduction run once.
+struct Cycles {
+  double arithmetic = 0, messages = 0, reductions = 0;
+  /// What the operations would take at the core's peak rate, and the words that
+  /// it receives at the rate of its link.
+  double arithmeticLimit = 0, linkLimit = 0;
+
+  double total() const { return arithmetic + messages + reductions; }
+  Cycles &operator+=(const Cycles &more);
+};
+
+/// The work that comes from one line of the source.
+struct Line {
+  std::string file;
+  int64_t number = 0;
+  /// False for work before or after the time loop.
+  bool isInStep = true;
+  Cycles cycles;
+  int64_t sweeps = 0, scalarLoops = 0;
+  bool isChunked = false;
+  /// What it does that has no vector instruction, in the user's words.
+  std::set<std::string> slowOperations;
+  /// The sweep with the most reads.
+  stencil::ApplyOp widest;
+};
+
+struct Findings {
+  /// Unset if the kernel does not compile with these options.
+  static std::optional<Findings> of(mlir::ModuleOp module,
+                                    const LoweringOptions &options);
+
+  mlir::func::FuncOp plannedKernel() const { return kernelOf(*planned); }
+  /// Those of a step, or of the whole kernel if it has no loop.
+  Cycles step() const;
+  /// The tiles that the grid is cut into, or 1.
+  int64_t tileCount() const;
+
+  mlir::ModuleOp module;
+  LoweringOptions options;
+  Lowered lowered;
+  mlir::OwningOpRef<mlir::ModuleOp> planned;
+  std::vector<Line> lines;
+  bool hasLoop = false, reduces = false, relays = false;
+  /// How many PEs away cells come from: to the west, east, north and south.
+  std::array<int64_t, 4> reach = {};
+  bool needsCorners = false;
+};
+
+/// The kernel's text at each stage, under the stage's name.
+std::vector<std::pair<llvm::StringRef, std::string>>
+printStages(const Findings &findings);
+
+} // namespace wafer::report
+
+#endif
