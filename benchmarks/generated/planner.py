@@ -23,6 +23,10 @@ SHAPES = [
     ("2D star, radius 3", Case("plane", (24, 24, 1), 10, ("-DRADIUS=3",), fabric="8x8")),
     ("Jacobi with a residual", Case("residual", (32, 32, 1), 10, fabric="8x8")),
     ("periodic Jacobi", Case("periodic", (12, 12, 12), 10, fabric="5x5")),
+    ("Diffusion, WSE-2", Case("diffusion", (14, 10, 9), 10, WSE2, fabric="7x5")),
+    ("wave with a source", Case("wave", (11, 13, 40), 10, fabric="11x13")),
+    ("red-black relaxation", Case("relaxation", (20, 36, 1), 10, fabric="4x6")),
+    ("UVBKE", Case("uvbke", (9, 7, 5), 1, fabric="9x7")),
 ]
 
 

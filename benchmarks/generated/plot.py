@@ -11,7 +11,7 @@ from generated.rivals import BY_HAND, XDSL
 def draw(path: Path) -> None:
     pyplot = importlib.import_module("matplotlib.pyplot")
     pyplot.rcParams.update({"svg.fonttype": "none", "svg.hashsalt": "wafercc", "font.size": 9})
-    figure, axes = pyplot.subplots(figsize=(7, 4.6), layout="constrained")
+    figure, axes = pyplot.subplots(figsize=(7.5, 5), layout="constrained")
     for rival, contests, colour in (
         ("xDSL's CSL", XDSL, "#2a6fb0"),
         ("CSL written by hand", BY_HAND, "#d9822b"),

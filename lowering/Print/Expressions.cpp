@@ -250,6 +250,11 @@ private:
       return patternFor(compare.getPredicate());
     if (StringRef pattern = findBoolPattern(); !pattern.empty())
       return pattern;
+    // A literal is no NaN.
+    if (isa<arith::MaxNumFOp>(op) && operands[1].isLiteral)
+      return "if ({0} > {1}) {0} else {1}";
+    if (isa<arith::MinNumFOp>(op) && operands[1].isLiteral)
+      return "if ({0} < {1}) {0} else {1}";
     static const llvm::StringMap<StringRef> patterns = {
         {"arith.addf", "{0} + {1}"},
         {"arith.addi", "{0} + {1}"},
