@@ -24,6 +24,7 @@ def blocks_table() -> str:
 
 
 SMALL_BLOCKS = ("2D star, blocks of 8 × 8", Case("plane", (32, 32, 1), STEPS, block="8x8"))
+ODD_BLOCKS = ("2D star, blocks of 9 × 9", Case("plane", (36, 36, 1), STEPS, block="9x9"))
 LARGE_BLOCKS = ("2D star, blocks of 56 × 56", Case("plane", (168, 168, 1), STEPS, block="56x56"))
 PERIODIC = ("periodic Jacobi, a receiver", Case("periodic", (24, 24, 40), 8))
 DIFFUSION = ("Diffusion", Case("diffusion", (10, 10, 704), 4, block="1x1"))
@@ -36,6 +37,7 @@ SWITCHES = [
     ("disable=reciprocal", DIFFUSION),
     ("disable=precompute", RED_BLACK),
     ("disable=pad-banks", LARGE_BLOCKS),
+    ("disable=pad-banks", ODD_BLOCKS),
     ("disable=unroll", SMALL_BLOCKS),
     ("disable=turns", SMALL_BLOCKS),
     ("disable=wrap", PERIODIC),

@@ -27,6 +27,6 @@ def draw(path: Path) -> None:
     axes.invert_yaxis()
     axes.set_xlabel("Their estimated cycles divided by ours, in one simulator")
     axes.spines[["top", "right"]].set_visible(False)
-    axes.legend(loc="lower right", frameon=False)
+    axes.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=2, frameon=False)
     axes.set_xlim(0, 3.2)
     figure.savefig(path, metadata={"Date": None} if path.suffix == ".svg" else {})
