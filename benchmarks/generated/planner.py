@@ -8,6 +8,8 @@ from dataclasses import replace
 
 from generated.launches import Case, DoesNotFitError, launch, markdown
 
+# The last is a buffered exchange that may go in turns.
+EXCHANGES = ("exchange=buffered", "exchange=ghost", "exchange=arrival", "disable=ghost,arrival")
 BOX = ("-DBOX=1",)
 WSE2 = ("--wafer-arch=wse2",)
 SHAPES = [
@@ -40,10 +42,10 @@ def alternatives(case: Case) -> list[Case]:
     # A periodic grid has a ghost cell at each end.
     x, y = (cells + 2 * (case.kernel == "periodic") for cells in case.sizes[:2])
     return [
-        replace(case, block=f"{bx}x{by}", flags=(*case.flags, f"--wafer-exchange={exchange}"))
+        replace(case, block=f"{bx}x{by}", flags=(*case.flags, f"--wafer-{exchange}"))
         for bx in blocks_along(x, width)
         for by in blocks_along(y, height)
-        for exchange in ("buffered", "ghost", "arrival")
+        for exchange in EXCHANGES
     ]
 
 

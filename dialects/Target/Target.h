@@ -42,8 +42,8 @@ struct Target {
   static constexpr double cyclesPerAccumulation = 2;
   static constexpr double cyclesPerScalarOp = 6;
   static constexpr double cyclesPerLoopPass = 15;
-  /// What a column on arrival waits, as far as other work does not hide it.
-  static constexpr double cyclesPerTurn = 2, cyclesPerMulticastTurn = 6;
+  /// What a turn of a multicast waits, with its control wavelets.
+  static constexpr double cyclesPerMulticastTurn = 6;
   /// For the tasks that end a transfer, and that go on after a shift.
   static constexpr double cyclesPerAsyncTransfer = 20;
   static constexpr double cyclesPerResumption = 35;

@@ -45,6 +45,13 @@ struct Halo {
     return arrivals;
   }
 
+  /// The radius of a star that is the same on every side, or 0.
+  int64_t starRadius() const {
+    return layout == csl_stencil::Layout::Star && llvm::all_equal(reach)
+               ? reach.front()
+               : 0;
+  }
+
   bool isEmpty() const { return reach == std::array<int64_t, 4>{}; }
 
   /// The buffer for `height` cells of z from a source of this block.

@@ -86,7 +86,13 @@ void Estimator::addSweep(stencil::ApplyOp apply,
 }
 
 Estimator::Estimator(func::FuncOp kernel, const Target &target, int64_t reserve)
-    : kernel(kernel), target(target), reserve(reserve) {
+    : target(target), reserve(reserve) {
+  for (auto [number, type] : llvm::enumerate(kernel.getArgumentTypes())) {
+    auto name =
+        kernel.getArgAttrOfType<StringAttr>(number, stencil::nameAttribute);
+    if (isa<stencil::FieldType, MemRefType>(type))
+      arrays.push_back({name ? name.getValue() : "an array", type});
+  }
   auto scratchFields = collectOps<stencil::AllocOp>(kernel);
   for (auto apply : collectOps<stencil::ApplyOp>(kernel))
     addSweep(apply, scratchFields);
@@ -134,24 +140,18 @@ double Estimator::leastCyclesOn(const Grid &grid) const {
   return cycles;
 }
 
-static void addArguments(MemoryTable &memory, func::FuncOp kernel,
-                         const Grid &grid) {
-  for (BlockArgument argument : kernel.getArguments()) {
-    int64_t cells = 0;
-    if (auto field = dyn_cast<stencil::FieldType>(argument.getType()))
-      cells = cellsIn(grid.storageOf(field.getBox()));
-    else if (auto table = dyn_cast<MemRefType>(argument.getType()))
-      cells = table.getNumElements();
-    auto name = kernel.getArgAttrOfType<StringAttr>(argument.getArgNumber(),
-                                                    stencil::nameAttribute);
-    memory.add(name ? name.getValue() : "an array",
-               cells * Target::bytesPerCell);
+void Estimator::addArrays(MemoryTable &memory, const Grid &grid) const {
+  for (const Array &array : arrays) {
+    auto field = dyn_cast<stencil::FieldType>(array.type);
+    int64_t cells = field ? cellsIn(grid.storageOf(field.getBox()))
+                          : cast<MemRefType>(array.type).getNumElements();
+    memory.add(array.name, cells * Target::bytesPerCell);
   }
 }
 
 bool Estimator::mayFit(const Grid &grid) const {
   MemoryTable memory;
-  addArguments(memory, kernel, grid);
+  addArrays(memory, grid);
   return memory.bytes() + Target::systemBytes <= Target::bytesPerPe;
 }
 
@@ -203,7 +203,7 @@ Plan Estimator::planOn(const Grid &grid, Tactics tactics) const {
     code += costs.back().codeBytes;
     kept += costs.back().keptCells;
   }
-  addArguments(plan.memory, kernel, grid);
+  addArrays(plan.memory, grid);
   plan.memory.add("halos of constant fields", kept * Target::bytesPerCell);
   plan.memory.add(MemoryTable::code, code);
   plan.memory.add("memcpy and the stack", Target::systemBytes);

@@ -69,9 +69,14 @@ public:
 private:
   void addSweep(stencil::ApplyOp apply,
                 llvm::ArrayRef<stencil::AllocOp> scratchFields);
+  void addArrays(MemoryTable &memory, const Grid &grid) const;
   std::array<int64_t, 4> widestReach(const Grid &grid) const;
 
-  mlir::func::FuncOp kernel;
+  struct Array {
+    llvm::StringRef name;
+    mlir::Type type;
+  };
+  llvm::SmallVector<Array> arrays;
   Target target;
   int64_t reserve;
   llvm::SmallVector<PlannedSweep, 0> sweeps;

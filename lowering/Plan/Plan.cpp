@@ -142,7 +142,8 @@ struct PlanPass : wafer::impl::PlanPassBase<PlanPass> {
   SmallVector<Grid> variantsOf(const Estimator &estimator,
                                const Grid &grid) const {
     auto isAllowed = [&](StringRef way) {
-      return allowed.exchange == "auto" || allowed.exchange == way;
+      return allowed.exchange == way ||
+             (allowed.exchange == "auto" && allowed.isEnabled(way));
     };
     std::optional<Grid> onArrival = estimator.withRadii(grid);
     SmallVector<Grid> variants;
@@ -172,9 +173,9 @@ struct PlanPass : wafer::impl::PlanPassBase<PlanPass> {
 
   /// The plainest come first.
   SmallVector<Tactics> tacticsFor(const Estimator &estimator) const {
-    SmallVector<Tactics> choices = {{allowed.isEnabled("hoist-exchange"), false,
-                                     allowed.isEnabled("turns"),
-                                     allowed.isEnabled("pad-banks")}};
+    SmallVector<Tactics> choices = {
+        {allowed.isEnabled("hoist-exchange"), false, allowed.isEnabled("turns"),
+         allowed.isEnabled("pad-banks"), allowed.isEnabled("full-stencil")}};
     auto addOpposite = [&](bool Tactics::*choice) {
       for (Tactics tactics : llvm::to_vector(choices)) {
         tactics.*choice = !(tactics.*choice);

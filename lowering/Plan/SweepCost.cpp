@@ -61,12 +61,12 @@ public:
   }
 
   SweepCost run() {
-    auto exchanges = llvm::map_to_vector(
+    exchanges = llvm::map_to_vector(
         sweep.inputs, [&](const auto &input) { return addInput(input); });
-    std::optional<Schedule> onArrival;
-    if (grid.hasRadii())
-      onArrival = Schedule::of(op, exchanges);
-    const Schedule &schedule = onArrival ? *onArrival : sweep.schedule;
+    std::optional<Schedule> onColumns;
+    if (grid.axes[0].block == 1 && grid.axes[1].block == 1)
+      onColumns = Schedule::of(op, exchanges);
+    const Schedule &schedule = onColumns ? *onColumns : sweep.schedule;
     for (const Step &step : schedule.steps)
       addStep(step, schedule);
     cost.arithmetic.perCell += double(columns()) * bankConflicts(schedule);
@@ -117,7 +117,8 @@ private:
       addExchange(needed.halo, box, margin);
     else if (needed.halo.layout != Layout::Ghost)
       cost.keptCells += cellsIn(buffer);
-    return {};
+    return {tactics.accumulatesStars && margin == 0 ? needed.halo.starRadius()
+                                                    : 0};
   }
 
   void addExchange(const Halo &halo, stencil::BoxRef box, int64_t margin) {
@@ -191,9 +192,9 @@ private:
     int64_t radius = grid.radii[step.side];
     // A link has a turn for each distance, and one more for the send.
     auto addTurn = [&](double cycles) {
-      cycles +=
-          Target::cyclesPerConstantOperand +
-          (radius > 1 ? Target::cyclesPerMulticastTurn : Target::cyclesPerTurn);
+      cycles += Target::cyclesPerConstantOperand +
+                (radius > 1 ? Target::cyclesPerMulticastTurn
+                            : target.cyclesPerMessage / 2);
       addInstruction(cost.messages, cycles, 1, Target::cyclesPerWavelet, {});
     };
     if (step.distance < pes)
@@ -218,11 +219,16 @@ private:
     bool multiplies =
         step.function == Function::Mul || step.function == Function::MulAdd;
     bool moves = step.function == Function::Move;
-    addInstruction(cost.arithmetic, start, columns(),
-                   multiplies ? Target::cyclesPerMultiply
-                   : moves    ? target.cyclesPerMove
-                              : target.cyclesPerAdd,
-                   walk);
+    double rate = multiplies ? Target::cyclesPerMultiply
+                  : moves    ? target.cyclesPerMove
+                             : target.cyclesPerAdd;
+    if (step.kind != Step::Kind::Accumulate)
+      return addInstruction(cost.arithmetic, start, columns(), rate, walk);
+    int64_t neighbours = 4 * exchanges[step.exchanged].starRadius;
+    addInstruction(cost.arithmetic, start + Target::cyclesPerConstantOperand,
+                   neighbours, rate,
+                   window[2] > 1 ? Walk{0, neighbours}
+                                 : Walk{Target::cyclesPerAccumulation, 1});
   }
 
   /// How many multiply-adds of a field's cells stay slow, wherever it starts.
@@ -265,6 +271,7 @@ private:
   /// The slowest of its instructions' walks.
   Walk walk;
   double fieldOperand = Target::cyclesPerConstantOperand;
+  SmallVector<Schedule::Exchange> exchanges;
   SweepCost cost;
 };
 

@@ -17,6 +17,7 @@ struct Tactics {
   bool unrolls = false;
   bool takesTurns = true;
   bool padsBanks = true;
+  bool accumulatesStars = true;
 };
 
 /// What the planner knows of a sweep, whatever the grid.

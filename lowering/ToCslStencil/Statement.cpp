@@ -59,12 +59,6 @@ static Value receiveGhosts(const PeContext &pe, ExchangeOp exchange) {
   return tile;
 }
 
-static int64_t starRadiusOf(const Halo &halo) {
-  return halo.layout == csl_stencil::Layout::Star && llvm::all_equal(halo.reach)
-             ? halo.reach.front()
-             : 0;
-}
-
 void wafer::convertStatement(PeContext &pe, stencil::ApplyOp sweep,
                              bool fullStencil) {
   OpBuilder builder(sweep);
@@ -102,7 +96,7 @@ void wafer::convertStatement(PeContext &pe, stencil::ApplyOp sweep,
     }
     input.lowest = isFlat ? 0 : int64_t(exchange.getLower()) - z.lower;
     if (fullStencil && margin == 0 && (!isFlat || z.size() == 1))
-      input.exchange.starRadius = starRadiusOf(input.halo);
+      input.exchange.starRadius = input.halo.starRadius();
     if (input.halo.layout == csl_stencil::Layout::Ghost) {
       input.buffer = asTensor(builder, receiveGhosts(pe, exchange));
       continue;
