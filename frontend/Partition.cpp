@@ -59,6 +59,17 @@ bool looksLikeSweep(const Stmt *node) {
   return isLoop(node) && reaches(node, assignsElement);
 }
 
+/// A sweep that does more than copy or fill.
+bool computesElements(const Stmt *node) {
+  return isLoop(node) && reaches(node, [](const Stmt *part) {
+           const auto *assignment = dyn_cast<BinaryOperator>(part);
+           return assignsElement(part) &&
+                  (assignment->isCompoundAssignmentOp() ||
+                   isa<BinaryOperator>(
+                       assignment->getRHS()->IgnoreParenCasts()));
+         });
+}
+
 bool callsMpi(const Stmt *statement) {
   return reaches(statement, [](const Stmt *node) {
     const auto *call = dyn_cast<CallExpr>(node);
@@ -253,12 +264,16 @@ void Partitioner::split(MutableArrayRef<Stmt *> statements, const Stmt *loop) {
   leavePackingToHost(statements, roles);
   // Beside a sweep, a branch with work for the host is the occasional output,
   // and its loops run where the arrays then are. So do those of an exchange.
-  bool hasSweep = loop && llvm::is_contained(roles, Role::Sweep);
-  for (auto [statement, cause] : llvm::zip(statements, causes))
-    if (cause && !(hasSweep && ((cause->isHostWork && isa<IfStmt>(statement)) ||
-                                (callsMpi(statement) && !isLoop(statement) &&
-                                 !isa<CompoundStmt>(statement)))))
+  bool hasSweep = llvm::is_contained(roles, Role::Sweep);
+  for (auto [statement, cause] : llvm::zip(statements, causes)) {
+    if (!cause)
+      continue;
+    bool isOutput = loop && cause->isHostWork && isa<IfStmt>(statement);
+    bool isExchange =
+        callsMpi(statement) && !reaches(statement, computesElements);
+    if (!hasSweep || !(isOutput || isExchange))
       descend(statement, *cause);
+  }
   for (size_t begin = 0; begin < statements.size();) {
     size_t limit = std::find(roles.begin() + begin, roles.end(), Role::Host) -
                    roles.begin();

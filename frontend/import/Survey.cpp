@@ -103,6 +103,17 @@ void Surveyor::declare(const VarDecl *variable) {
       value ? dyn_cast<CXXConstructExpr>(importer.unwrap(value)) : nullptr;
   QualType element = importer.vectorElement(type);
   Address address;
+  const auto *surveyed = dyn_cast<DeclStmt>(region.statements.front());
+  bool isAlone = surveyed && llvm::is_contained(surveyed->decls(), variable);
+  // Such a declaration does nothing. A later statement takes it for a variable
+  // like any other, but within this one only a number is surely no field.
+  if (variable->isStaticLocal() && !variable->needsDestruction(importer.ast) &&
+      (!value ||
+       value->isConstantInitializer(importer.ast, /*ForRef=*/false)) &&
+      !type.isConstQualified() && (type->isArithmeticType() || isAlone)) {
+    importer.frames.back().variables[variable] = scratch();
+    return;
+  }
   if (!variable->hasLocalStorage() || variable->hasAttr<CleanupAttr>()) {
     if (variable->hasAttr<CleanupAttr>())
       markTouch(Touch::Kind::Everything);
@@ -222,8 +233,7 @@ std::optional<ImportedKernel> Surveyor::run(llvm::function_ref<void()> body) {
       return execute(statement);
     llvm::SaveAndRestore running(isRunning, true);
     touchesData = false;
-    requests.clear();
-    blindWaits.clear();
+    waits.clear();
     Importer::Frame &frame = importer.frames.back();
     frame.returned = importer.newFlag(this, "returned");
     frame.broke = importer.newFlag(this, "broke");
@@ -254,7 +264,7 @@ std::optional<ImportedKernel> Surveyor::survey() {
     });
     touchCells();
     if (!touchesData)
-      for (mlir::Operation *wait : blindWaits)
+      for (mlir::Operation *wait : waits)
         wait->erase();
   });
 }

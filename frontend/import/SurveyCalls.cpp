@@ -250,22 +250,26 @@ std::optional<Value> Surveyor::callMpi(StringRef name, const CallExpr *expr) {
     if (role == 'r' || role == 'w')
       touch(address, elementOf(expr->getArg(position), importer.ast),
             next('n').offset, role == 'w', {next('t'), next('c')});
-    if (role == 'q')
-      requests.push_back(address);
-    if (role == 'o' || role == 'O') {
-      Scalar size = importer.sizeOf(type);
-      bool touchedData = touchesData;
-      touch(address, type,
-            role == 'o' ? size : scalars.mul(size, values[0].offset), true);
-      touchesData = touchedData;
-    }
-    if (role == 'a' && llvm::none_of(requests, [&](const Address &request) {
-          return request.hasBaseOf(address);
-        })) {
-      bool touchedData = touchesData;
-      blindWaits.push_back(markTouch(Touch::Kind::Everything));
-      touchesData = touchedData;
-    }
+    if (!StringRef("oOqa").contains(role))
+      continue;
+    // These are in no field, and matter only beside touches that are.
+    bool touchedData = touchesData;
+    Scalar size = importer.sizeOf(type);
+    if (role == 'O' || (role == 'a' && position > 0))
+      size = scalars.mul(size, values[0].offset);
+    auto markRequests = [&](Touch::Kind kind) {
+      return markTouch(kind, false,
+                       {importer.bufferOf(address),
+                        scalars.materialise(address.offset),
+                        scalars.materialise(size)});
+    };
+    if (role == 'o' || role == 'O')
+      touch(address, type, size, true);
+    else if (role == 'q' && !address.isLocal())
+      markRequests(Touch::Kind::Start);
+    else if (!address.isLocal())
+      waits.push_back(markRequests(Touch::Kind::Wait));
+    touchesData = touchedData;
   }
   return unknown(expr->getType());
 }

@@ -83,11 +83,8 @@ private:
 
   // One pass.
   bool isRunning = false, touchesData = false;
-  /// The requests of the MPI calls that the statement has started.
-  std::vector<Address> requests;
-  /// For each wait for another request: the touch of everything that it needs
-  /// if the statement has other touches, which may depend on what arrives.
-  std::vector<mlir::Operation *> blindWaits;
+  /// What arrives may change the addresses of other touches, if there are any.
+  std::vector<mlir::Operation *> waits;
 };
 
 } // namespace wafer::frontend

@@ -20,6 +20,11 @@ struct Touch {
     Variable,
     /// The buffer of an MPI call: `size` items of `datatype` at `address`.
     Message,
+    /// The MPI request of `size` bytes at `address`, which a call starts. Its
+    /// message may arrive during any later statement.
+    Start,
+    /// The requests in `size` bytes at `address`, which a call completes.
+    Wait,
   };
 
   /// The touch happens for each value of a Counter, from `lower` up to but

@@ -42,6 +42,14 @@ std::shared_ptr<KeptFields> KeptFields::on(const LoadedKernel &loaded) {
 
 bool KeptFields::any() { return !registry().isEmpty; }
 
+std::shared_ptr<KeptFields::Requests> KeptFields::requestsOfThread() {
+  std::scoped_lock lock(registry().mutex);
+  for (const auto &[loaded, kept] : registry().byWafer)
+    if (kept->owner == std::this_thread::get_id())
+      return kept->requests;
+  return nullptr;
+}
+
 void KeptFields::abandon() {
   std::scoped_lock lock(registry().mutex);
   registry().byWafer.erase(instance->loaded.get());

@@ -13,6 +13,7 @@
 #include "runtime/launch/HostMemory.h"
 #include "runtime/launch/KernelCache.h"
 #include "llvm/ADT/BitVector.h"
+#include <set>
 #include <thread>
 
 namespace wafer {
@@ -20,8 +21,18 @@ namespace wafer {
 /// Those of one launch. Its methods need the lock of the kernel's wafer.
 class KeptFields {
 public:
-  explicit KeptFields(std::shared_ptr<Instance> instance)
-      : instance(std::move(instance)), fields(binding().fields.size()) {}
+  /// The MPI requests that a thread has announced, for as long as it has kept
+  /// fields without a break, and the bytes that they may receive.
+  struct Requests {
+    std::map<Word, Word> sizes;
+    std::set<std::pair<Word, Word>> buffers;
+  };
+
+  KeptFields(std::shared_ptr<Instance> instance,
+             std::shared_ptr<Requests> requests)
+      : instance(std::move(instance)), fields(binding().fields.size()),
+        requests(requests ? std::move(requests)
+                          : std::make_shared<Requests>()) {}
 
   /// Starts to keep fields, for this thread. They are all stale.
   static void keep(std::shared_ptr<KeptFields> kept);
@@ -43,6 +54,8 @@ public:
 
   // These work on all that this thread keeps, and take the locks themselves.
   static bool any();
+  /// Null if it keeps nothing.
+  static std::shared_ptr<Requests> requestsOfThread();
   /// Brings host memory up to date in `ranges`, but for the fields on `except`.
   static llvm::Error fetchCells(llvm::ArrayRef<Run> ranges,
                                 const LoadedKernel *except = nullptr);
@@ -68,6 +81,7 @@ private:
 
   std::shared_ptr<Instance> instance;
   std::vector<Field> fields;
+  std::shared_ptr<Requests> requests;
   std::thread::id owner = std::this_thread::get_id();
 };
 

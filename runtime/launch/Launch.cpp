@@ -205,6 +205,8 @@ Error Launch::send(unsigned index, KeptFields *earlier) {
 
 Expected<std::vector<uint32_t>> Launch::runOnWafer(KeptFields *earlier) {
   LoadedKernel &loaded = *instance->loaded;
+  auto kept =
+      std::make_shared<KeptFields>(instance, KeptFields::requestsOfThread());
   if (earlier) {
     for (auto [index, field] : enumerate(fields))
       if (!field.isKept ||
@@ -225,7 +227,6 @@ Expected<std::vector<uint32_t>> Launch::runOnWafer(KeptFields *earlier) {
   if (!results)
     return results.takeError();
 
-  auto kept = std::make_shared<KeptFields>(instance);
   for (auto [index, field] : enumerate(fields)) {
     if (field.isKept) {
       kept->add(index, field.runs);

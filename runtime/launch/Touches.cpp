@@ -11,14 +11,17 @@ namespace {
 /// Works out where a statement's touches lie, before it runs.
 class Forecast : public HostEvaluator {
 public:
-  Forecast(const KernelImage &image, ArrayRef<Word> roots)
-      : HostEvaluator(image.program), image(image), roots(roots) {}
+  Forecast(const KernelImage &image, ArrayRef<Word> roots,
+           KeptFields::Requests &requests)
+      : HostEvaluator(image.program), image(image), roots(roots),
+        requests(requests) {}
 
   Error fetch();
 
 private:
   /// Past this many, fetching everything is the quicker way.
   static constexpr int64_t mostVisits = 1 << 22;
+  static constexpr size_t mostBuffers = 1 << 16;
 
   /// A scalar that the forecast rests on, and the value that gave its address.
   struct Premise {
@@ -36,10 +39,11 @@ private:
 
   const KernelImage &image;
   ArrayRef<Word> roots;
+  KeptFields::Requests &requests;
   std::map<HostId, Word> counters;
   std::vector<Run> ranges;
   std::vector<Premise> loads, variables;
-  bool readsText = false, writesText = false;
+  bool readsText = false, writesText = false, starts = false, waits = false;
   int64_t visits = 0;
   Error failure = Error::success();
 };
@@ -83,6 +87,18 @@ bool Forecast::add(const Touch &touch, int64_t count, int64_t stride) {
     return true;
   }
   Word address = evaluate(touch.address), size = evaluate(touch.size);
+  if (touch.kind == Touch::Kind::Start) {
+    requests.sizes[address] = size;
+    return starts = true;
+  }
+  if (touch.kind == Touch::Kind::Wait) {
+    // What an unknown request receives might change any premise.
+    for (Word end = address + size; address < end;
+         address += requests.sizes[address])
+      if (!requests.sizes.contains(address))
+        return false;
+    return waits = true;
+  }
   if (touch.kind == Touch::Kind::Message) {
     std::optional<std::vector<Run>> runs = runsOfMessage(
         address, size, evaluate(touch.datatype), evaluate(touch.communicator));
@@ -136,6 +152,10 @@ bool Forecast::visit(const Touch &touch, ArrayRef<Touch::Loop> loops) {
 bool Forecast::changesPremises() const {
   std::vector<Run> written;
   copy_if(ranges, std::back_inserter(written), std::mem_fn(&Run::written));
+  if (waits)
+    for (auto [begin, end] : requests.buffers)
+      written.push_back(
+          {.address = begin, .count = end - begin, .stride = 1, .bytes = 1});
   RunIndex index(std::move(written));
   bool changes = false;
   for (const Premise &premise : concat<const Premise>(loads, variables)) {
@@ -163,7 +183,10 @@ Error Forecast::fetch() {
       !changesPremises();
   if (failure)
     return std::move(failure);
-  if (!isBounded)
+  for (const Run &range : ranges)
+    if (starts && range.written)
+      requests.buffers.emplace(range.address, range.end());
+  if (!isBounded || requests.buffers.size() > mostBuffers)
     return KeptFields::fetchAll();
   if (readsText || writesText)
     if (Error error = KeptFields::fetchText())
@@ -174,7 +197,10 @@ Error Forecast::fetch() {
 } // namespace
 
 Error fetchTouched(const KernelImage &image, ArrayRef<Word> roots) {
-  return Forecast(image, roots).fetch();
+  std::shared_ptr<KeptFields::Requests> requests =
+      KeptFields::requestsOfThread();
+  return requests ? Forecast(image, roots, *requests).fetch()
+                  : Error::success();
 }
 
 } // namespace wafer

@@ -16,6 +16,10 @@
 // RUN: %{check} --launches 24 --in 2 4 --out 2 7
 // REDEFINE: %{way} = PACKED_IN_LOOP
 // RUN: %{check} --launches 24 --in 2 4 --out 2 7
+// REDEFINE: %{way} = WAIT_AND_UNPACK
+// RUN: %{check} --launches 24 --in 2 4 --out 2 7
+// REDEFINE: %{way} = RECEIVED_SUBSCRIPT
+// RUN: %{check} --launches 24 --in 2 4 --out 20 30
 // REDEFINE: %{way} = BOTTOM
 // RUN: %{check} --launches 24 --in 2 4 --out 2 7
 // REDEFINE: %{way} = OVERLAPPED
@@ -101,6 +105,29 @@ int main(int argc, char **argv) {
     if (other != MPI_PROC_NULL)
       for (int y = 0; y < N; ++y)
         u[0][y] = in[y];
+    sweep(u, v);
+#elif defined WAIT_AND_UNPACK
+    static float in[N];
+    MPI_Request requests[2];
+    MPI_Irecv(in, N, MPI_FLOAT, other, 0, MPI_COMM_WORLD, &requests[0]);
+    MPI_Isend(u[N - 2], N, MPI_FLOAT, other, 0, MPI_COMM_WORLD, &requests[1]);
+    if (other != MPI_PROC_NULL) {
+      MPI_Waitall(2, requests, MPI_STATUSES_IGNORE);
+      for (int x = 0; x < N; ++x)
+        u[0][x] = in[x];
+    }
+    sweep(u, v);
+#elif defined RECEIVED_SUBSCRIPT
+    static int wanted, asked;
+    MPI_Request request;
+    MPI_Irecv(&asked, 1, MPI_INT, other, 0, MPI_COMM_WORLD, &request);
+    if (other != MPI_PROC_NULL) {
+      wanted = 2 * t + rank;
+      MPI_Send(&wanted, 1, MPI_INT, other, 0, MPI_COMM_WORLD);
+      MPI_Wait(&request, MPI_STATUS_IGNORE);
+      MPI_Sendrecv(u[asked], N, MPI_FLOAT, other, 1, u[0], N, MPI_FLOAT, other,
+                   1, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+    }
     sweep(u, v);
 #elif defined BOTTOM
     MPI_Sendrecv(MPI_BOTTOM, 1, faces[t % 2], other, 0, u[0], N, MPI_FLOAT,

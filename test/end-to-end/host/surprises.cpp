@@ -1,6 +1,6 @@
 // Host statements whose touches are not what they seem at first.
 
-// RUN: %{compare} --launches=24 --run=0 --run=1 --run=2 --run=3 --run=4 --run=5 --run=6 --run=7
+// RUN: %{compare} --launches=24 --run=0 --run=1 --run=2 --run=3 --run=4 --run=5 --run=6 --run=7 --run=8
 
 #include "plate.h"
 #include <cstring>
@@ -79,7 +79,13 @@ int main(int argc, char **argv) {
   case 5: // A cell gets back the value that the host last saw in it.
     steps([](Grid u, int) { u[9][9] = u[9][20] = 0.5f; });
     break;
-  case 6:
+  case 6: // A counter of the helper's own picks the row.
+    steps([](Grid u, int) {
+      static int calls = 0;
+      printf("%.9g\n", u[calls += 4][9]);
+    });
+    break;
+  case 7:
     shortLived();
     break;
   default:
