@@ -2,8 +2,10 @@
 # Builds, then runs every test. Arguments go to lit, for example --filter=Tensorize.
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
+source scripts/packages.sh
 
 scripts/build.sh
+install_packages chromium
 results=build/test/results.json
 rm -f "$results"
 status=0
