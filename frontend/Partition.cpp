@@ -282,12 +282,17 @@ void Partitioner::split(MutableArrayRef<Stmt *> statements, const Stmt *loop) {
         roles.begin();
     // No launch can assign a reference. If the host needs one, the kernel ends
     // before the swap, and the host binds the reference after the launch.
-    size_t reference = begin;
-    while (reference < sweep &&
-           !(declaresReference(statements[reference]) &&
-             declaresFor(statements[reference], statements.drop_front(limit))))
-      ++reference;
-    bool rebinds = loop && reference < sweep && sweep < limit;
+    size_t reference =
+        std::find_if(statements.begin() + begin, statements.begin() + sweep,
+                     declaresReference) -
+        statements.begin();
+    bool rebinds =
+        loop && sweep < limit &&
+        llvm::any_of(
+            statements.slice(reference, sweep - reference),
+            [&](const Stmt *statement) {
+              return declaresFor(statement, statements.drop_front(limit));
+            });
     while (rebinds && roles[limit - 1] != Role::Sweep)
       --limit;
     // What the host needs later is declared on the host, if it can be.

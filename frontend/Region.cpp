@@ -112,14 +112,16 @@ private:
 };
 
 void LaterReads::visitChildren(const Stmt *node, bool &isKilled) {
-  // Of a statement's parts only a block's, and a loop's first, are sure to run.
+  // Of a statement's parts only a block's are sure to run.
   bool isBlock = isa<CompoundStmt>(node);
   const auto *loop = dyn_cast<ForStmt>(node);
   bool afterAll = isKilled;
   for (const Stmt *child : node->children()) {
+    if (loop && child == loop->getInit())
+      continue;
     bool inChild = isBlock ? afterAll : isKilled;
     visit(child, inChild);
-    if (isBlock || (loop && child && child == loop->getInit()))
+    if (isBlock)
       isKilled = afterAll = inChild;
     else
       afterAll &= inChild;
@@ -173,6 +175,9 @@ void LaterReads::visit(const Stmt *node, bool &isKilled) {
     isKilled &= inBody;
     return;
   }
+  // The start of a `for` runs once, and so shields nothing on the way round.
+  if (const auto *loop = dyn_cast<ForStmt>(node))
+    visit(loop->getInit(), isKilled);
   bool wasKilled = isKilled;
   visitChildren(node, isKilled);
   // A loop around the region comes back to it, and the region may read first.

@@ -36,7 +36,7 @@ int main() {
     Plate &to = *newer;
     relax(from, to);
     if (t % 3 == 0)
-      std::cout << to[9][9] << ' ' << from[9][9] << '\n';
+      std::cout << to[9][9] << '\n';
     std::swap(older, newer);
   }
 
