@@ -111,11 +111,21 @@ EarlyRaise raiseEarly(const ImportedKernel &kernel,
   };
   bool mayWork = works(*early.result);
   early.guessed = std::move(early.result);
+  // The guess may have been taken for a radius.
+  if (certain && certain->isTooLarge) {
+    std::map<HostId, Word> small;
+    for (HostId id : first.unknown)
+      small[id] = 3;
+    auto result = Guesser(kernel, sizes, small).raise();
+    const auto *failure = std::get_if<RaiseFailure>(&result);
+    mayWork = !failure || !failure->isTooLarge;
+  }
   for (Word guess : {Word(2), 2 * usualSize, 4 * usualSize * usualSize,
                      8 * usualSize * usualSize * usualSize})
     for (HostId id : llvm::ArrayRef(first.unknown).take_front(mostVaried))
       // A size so small that the sweep all but vanishes proves nothing.
-      if (!mayWork && (guess > usualSize || !certain)) {
+      if (!mayWork &&
+          (!certain || (guess > usualSize && !certain->isTooLarge))) {
         auto result = Guesser(kernel, sizes, {{id, guess}}).raise();
         mayWork = works(result);
         if (mayWork)

@@ -36,8 +36,10 @@ Cell Importer::newFlag(const void *node, StringRef name) {
 
 Scalar Importer::rootValue(Root root) {
   Word position = llvm::find(roots, root) - roots.begin();
-  if (position == Word(roots.size()))
+  if (position == Word(roots.size())) {
     roots.push_back(root);
+    restarts |= referents.contains(root.variable);
+  }
   return scalars.host({.kind = HostValue::Kind::Root, .word = position});
 }
 
@@ -51,6 +53,8 @@ Address Importer::hostAddress(Scalar address, StringRef name) {
 
 Address Importer::rootAddress(const VarDecl *variable) {
   variable = variable->getCanonicalDecl();
+  if (std::optional<Address> referent = referentOf(variable))
+    return *referent;
   Scalar address = rootValue({variable});
   bool isNew = !notes.contains(address.host);
   Address result = hostAddress(address, variable->getName());
@@ -74,6 +78,71 @@ Address Importer::rootAddress(const VarDecl *variable) {
   return result;
 }
 
+/// The address of a variable (or of `this`, for null), if the statement also
+/// names it. One object must have one address, or an assignment by one name
+/// would not show under the other.
+std::optional<Address> Importer::addressIfNamed(const ValueDecl *variable) {
+  const auto *declared = dyn_cast_or_null<VarDecl>(variable);
+  if (declared) {
+    variable = declared->getCanonicalDecl();
+    if (std::optional<Address> referent = referentOf(declared))
+      return referent;
+  }
+  if (llvm::is_contained(roots, Root{variable}) && (declared || !variable))
+    return declared ? rootAddress(declared) : hostAddress(rootValue({}), "");
+  referents.insert(variable);
+  return std::nullopt;
+}
+
+/// For `Grid &old = grid` or `auto &cells = grid.cells` before the statement.
+std::optional<Address> Importer::referentOf(const VarDecl *reference) {
+  if (!reference->getType()->isLValueReferenceType() ||
+      !reference->isLocalVarDecl() || !reference->hasLocalStorage() ||
+      !reference->hasInit() || reference->getDeclContext() != region.function)
+    return std::nullopt;
+  SmallVector<const FieldDecl *> members;
+  const Expr *object = reference->getInit()->IgnoreParenNoopCasts(ast);
+  while (const auto *access = dyn_cast<MemberExpr>(object)) {
+    const auto *field = dyn_cast<FieldDecl>(access->getMemberDecl());
+    object = access->getBase()->IgnoreParens();
+    if (!field || field->getType()->isReferenceType() ||
+        field->getParent()->isUnion() ||
+        (access->isArrow() && !isa<CXXThisExpr>(object)))
+      return std::nullopt;
+    members.push_back(field);
+  }
+  const auto *name = dyn_cast<DeclRefExpr>(object);
+  if (name ? name->getDecl() == reference || name->isNonOdrUse()
+           : !isa<CXXThisExpr>(object))
+    return std::nullopt;
+  std::optional<Address> address =
+      addressIfNamed(name ? name->getDecl() : nullptr);
+  for (const FieldDecl *field : llvm::reverse(members))
+    if (address)
+      address = memberAddress(*address, field);
+  if (address)
+    address->name = reference->getName();
+  return address;
+}
+
+/// A lambda of the annotated function nearly always refers to the variables of
+/// this very call, which the launch checks.
+Address Importer::unifyCapture(const ValueDecl *variable, Address captured) {
+  const DeclContext *home =
+      variable ? variable->getDeclContext()
+               : frames.back().function->getParent()->getParent();
+  if (home != region.function || !captured.isInvariant() || stopped())
+    return captured;
+  Address own = addressIfNamed(variable).value_or(
+      firstCaptures.try_emplace(variable, captured).first->second);
+  if (own != captured)
+    assume(scalars.test(Opcode::Equal, hostValueOf(own), hostValueOf(captured)),
+           "a lambda that it calls has captured another '" +
+               (variable ? variable->getName() : "this") +
+               "' than the statement uses");
+  return own;
+}
+
 /// Inside an inlined lambda, a captured variable (or `this`, for null) is a
 /// member of the closure.
 std::optional<Address> Importer::capturedAddress(const ValueDecl *variable) {
@@ -94,7 +163,7 @@ std::optional<Address> Importer::capturedAddress(const ValueDecl *variable) {
   capture.name = variable ? variable->getName() : "";
   if (field->getType()->isReferenceType() ||
       (!variable && field->getType()->isPointerType()))
-    return asAddress(load(capture, field->getType()));
+    return unifyCapture(variable, asAddress(load(capture, field->getType())));
   return capture;
 }
 

@@ -70,8 +70,10 @@ Value Importer::inlineCall(const Expr *site, const FunctionDecl *callee,
     return refuseOpaque(callee);
   std::string name = callee->getNameAsString();
   if (calls.size() >= deepestCall)
-    return fail("calls to '" + name + "' nest more than " + Twine(deepestCall) +
-                " deep; the wafer has no recursion, so write it as a loop");
+    return fail(
+        "calls to '" + name + "' nest more than " + Twine(deepestCall) +
+        " deep; the wafer inlines every call, so write a recursion as a "
+        "loop");
 
   // Temporaries among the arguments outlive the call, since it may return a
   // reference to one.

@@ -73,6 +73,23 @@ Scalar Importer::vectorBytes(const Address &vector, QualType elementType) {
   return assumeEqual(sizes, strings.save(vector.name + ".size()"));
 }
 
+/// As vectorBytes, but an invariant: vectors that take turns are taken to be of
+/// one size.
+Scalar Importer::commonBytes(const Address &vector, QualType elementType) {
+  Scalar bytes = vectorBytes(vector, elementType);
+  if (bytes.isInvariant() || stopped())
+    return bytes;
+  SmallVector<Cell> family = {vectorBytesCell(vector, elementType)};
+  for (size_t i = 0; i < family.size(); ++i)
+    for (auto [one, other] : swappedSizes)
+      if (one == family[i] && !llvm::is_contained(family, other))
+        family.push_back(other);
+  return assumeEqual(
+      llvm::map_to_vector(
+          family, [&](Cell cell) { return hostCells.at(cell).initial; }),
+      nameOf(family.front()));
+}
+
 void Importer::assignVector(const Address &to, const Address &from,
                             QualType elementType) {
   if (!elementType.isTriviallyCopyableType(ast) &&
@@ -81,13 +98,8 @@ void Importer::assignVector(const Address &to, const Address &from,
          "members in a loop");
     return;
   }
-  Scalar bytes = vectorBytes(from, elementType),
-         room = vectorBytes(to, elementType);
-  if (!bytes.isInvariant() || !room.isInvariant()) {
-    fail("this assigns a vector that the loop also swaps; copy its elements "
-         "with std::copy or a loop");
-    return;
-  }
+  Scalar bytes = commonBytes(from, elementType),
+         room = commonBytes(to, elementType);
   assume(scalars.test(Opcode::Equal, bytes, room),
          "assigning '" + from.name + "' to '" + to.name +
              "' would resize it; give both the same size before the loop");
@@ -184,6 +196,8 @@ void Importer::swap(const Address &a, const Address &b, QualType type) {
       return;
     }
     Cell first = vectorBytesCell(a, inner), second = vectorBytesCell(b, inner);
+    learned |= swappedSizes.emplace(first, second).second;
+    swappedSizes.emplace(second, first);
     Value bytes = valueOf(first);
     state[first] = valueOf(second);
     state[second] = bytes;

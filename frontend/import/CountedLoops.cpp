@@ -135,13 +135,15 @@ bool contains(mlir::Block *block) {
 bool Importer::runsInWindows(const Loop &loop) const {
   if (!inWindows || loop.runsAhead)
     return inWindows;
+  if (region.loop || region.statements.size() != 1)
+    return false;
   const Stmt *statement = region.statements.front();
   while (const auto *block = dyn_cast<clang::CompoundStmt>(statement)) {
     if (block->size() != 1)
       return false;
     statement = block->body_front();
   }
-  return !region.isPart && loop.statement == statement;
+  return loop.statement == statement;
 }
 
 /// With `hasDefault`, a launch never tries to take all steps.

@@ -86,6 +86,7 @@ void Importer::importOnce(mlir::Block *entry) {
   scalars.startFunction(entry);
   state.clear();
   arrayBytes.clear();
+  firstCaptures.clear();
   assumptions.clear();
   readFirst.clear();
   stepsRemain.reset();
@@ -93,7 +94,7 @@ void Importer::importOnce(mlir::Block *entry) {
   assigned.clear();
   frames.assign(1, Frame{region.function});
   guard = scalars.boolean(true);
-  steps = 0;
+  steps = accesses = 0;
   learned = restarts = false;
   refusal.reset();
   Scope scope(*this);
@@ -324,7 +325,7 @@ std::variant<ImportedKernel, Refusal> importRegion(const Region &region,
                                                    Sites &sites) {
   auto result = Importer(region, context, sites, /*inWindows=*/false).run(name);
   auto *kernel = std::get_if<ImportedKernel>(&result);
-  if (kernel && (region.loop || !region.isPart) &&
+  if (kernel &&
       hasTablesInTime(*kernel->module->getOps<mlir::func::FuncOp>().begin()))
     return Importer(region, context, sites, /*inWindows=*/true).run(name);
   return result;

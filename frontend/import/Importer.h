@@ -37,6 +37,7 @@ private:
   using Arguments = llvm::ArrayRef<const Expr *>;
 
   static constexpr unsigned deepestCall = 64;
+  static constexpr unsigned deepestLoop = 32;
   static constexpr unsigned deepestNesting = 1000;
   static constexpr unsigned mostUnrolledIterations = 32;
   static constexpr unsigned longestLookup = 32;
@@ -166,6 +167,9 @@ private:
   Scalar rootValue(Root root);
   Address variableAddress(const clang::ValueDecl *variable);
   Address rootAddress(const clang::VarDecl *variable);
+  std::optional<Address> addressIfNamed(const clang::ValueDecl *variable);
+  std::optional<Address> referentOf(const clang::VarDecl *reference);
+  Address unifyCapture(const clang::ValueDecl *variable, Address captured);
   std::optional<Address> capturedAddress(const clang::ValueDecl *variable);
   Address thisAddress();
   Address hostAddress(Scalar address, StringRef name);
@@ -271,6 +275,7 @@ private:
   Address vectorData(const Address &vector);
   Cell vectorBytesCell(const Address &vector, QualType elementType);
   Scalar vectorBytes(const Address &vector, QualType elementType);
+  Scalar commonBytes(const Address &vector, QualType elementType);
   void assignVector(const Address &to, const Address &from,
                     QualType elementType);
   bool swapsMemberwise(QualType type);
@@ -349,6 +354,8 @@ private:
   std::map<std::pair<Occurrence, StringRef>, LocalId> localIds;
   std::vector<StringRef> localNames;
   std::vector<Root> roots;
+  /// Variables that a reference leads to, and that are no roots so far.
+  std::set<const clang::ValueDecl *> referents;
   std::map<Cell, HostCell> hostCells;
   std::map<HostId, Scalar> constantCells;
   std::map<HostId, HostNote> notes;
@@ -356,6 +363,8 @@ private:
   std::map<HostId, int64_t> extents, declaredBytes;
   /// The end of the std::vector whose elements start at the key.
   std::map<HostId, HostId> vectorEnds;
+  /// The sizes of vectors that are swapped with each other, both ways round.
+  std::set<std::pair<Cell, Cell>> swappedSizes;
   /// Bases that are indexed by something that varies, and those of them that
   /// are stored to.
   std::set<HostId> arrays, writtenArrays;
@@ -372,6 +381,7 @@ private:
   std::vector<Frame> frames;
   llvm::SmallVector<Site::Call> calls;
   std::vector<LocalId> liveLocals;
+  std::map<const clang::ValueDecl *, Address> firstCaptures;
   std::vector<std::pair<Occurrence, mlir::Block *>> activeLoops;
   std::vector<std::unique_ptr<mlir::Block>> blocks;
   llvm::DenseMap<const Expr *, Scalar> arrayBytes;
@@ -381,7 +391,7 @@ private:
   std::set<Cell> assigned, readFirst;
   /// An invariant that holds wherever the current code runs.
   Scalar guard;
-  unsigned context = 0, nesting = 0, steps = 0;
+  unsigned context = 0, nesting = 0, steps = 0, accesses = 0;
   bool learned = false, restarts = false;
   std::optional<Refusal> refusal;
   /// Set on the way round a host loop.

@@ -143,9 +143,11 @@ Value Importer::callMemory(StringRef name, const CallExpr *expr) {
 
   Scalar bytes = index(expr->getArg(2));
   // Whole rows keep the array's shape, which a flat loop would lose.
+  constexpr Word fewElements = 4;
   QualType row = pointeeOf(expr->getArg(0));
   if (std::optional<Word> known = scalars.constantOf(bytes);
-      known && row->isConstantArrayType() && row->isConstantSizeType() &&
+      known && *known > fewElements * *scalars.constantOf(sizeOf(type)) &&
+      row->isConstantArrayType() && row->isConstantSizeType() &&
       !row->isVariablyModifiedType() && !ast.getTypeSizeInChars(row).isZero() &&
       *known % ast.getTypeSizeInChars(row).getQuantity() == 0 &&
       (!copies || ast.hasSameUnqualifiedType(row, pointeeOf(expr->getArg(1)))))

@@ -284,6 +284,9 @@ void Importer::repeat(const Loop &loop) {
 void Importer::executeLoop(Loop loop) {
   if (needsHost)
     return void(fail("a sweep is a kernel of its own"));
+  if (activeLoops.size() == deepestLoop)
+    return void(fail("loops nest more than " + Twine(deepestLoop) +
+                     " deep here; put the pragma on an inner one"));
   Scope scope(*this);
   std::optional<Cell> outerBroke =
       std::exchange(frames.back().broke, newFlag(loop.statement, "broke"));

@@ -8,6 +8,7 @@
 #include "frontend/import/Importer.h"
 
 #include "lowering/Raise/ImportedForm.h"
+#include "lowering/Raise/Limits.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
@@ -114,6 +115,11 @@ mlir::Value Importer::viewElement(const Address &address, QualType type) {
          "computing in float with 'precision(f32)' or --wafer-precision=f32");
     refusal->suggestsPrecision = true;
   }
+  // A body is evaluated several times in a pass. Raise has the exact limit.
+  constexpr size_t mostEvaluations = 8;
+  if (++accesses > mostEvaluations * limits::mostAccesses)
+    fail("the statement reads and writes too many elements, which is more code "
+         "than a PE can hold; split the statement among several pragmas");
   mlir::Value offset = scalars.materialise(address.offset);
   if (mlir::memref::LoadOp load = findLoad(offset))
     unrollToFix(
@@ -176,9 +182,17 @@ std::optional<Scalar> Importer::lookUp(const Address &address, QualType type) {
        (address.offset.isInvariant() || !declaredBytes.contains(address.base) ||
         writtenArrays.contains(address.base))))
     return std::nullopt;
-  // A counter, or a constant table of offsets, is better unrolled.
+  auto [first, stride] = strideOf(scalars, address.offset);
+  if (stride < bytesOf(scalarTypeOf(type)))
+    return std::nullopt;
+  // `levels[t % 2].width` may be a size, so it must not stay an element.
+  constexpr int64_t mostLevels = 4;
+  bool isOfLevel = !address.isLocal() && type->isIntegerType() &&
+                   stride > bytesOf(scalarTypeOf(type)) &&
+                   declaredBytes.at(address.base) <= mostLevels * stride;
+  // Else a counter, or a constant table of offsets, is better unrolled.
   llvm::SetVector<mlir::Value> sources;
-  if (address.offset.value)
+  if (address.offset.value && !isOfLevel)
     sources.insert(address.offset.value);
   for (size_t i = 0; i < sources.size(); ++i) {
     mlir::Operation *op = sources[i].getDefiningOp();
@@ -193,10 +207,6 @@ std::optional<Scalar> Importer::lookUp(const Address &address, QualType type) {
     }
   }
 
-  auto [first, stride] = strideOf(scalars, address.offset);
-  ScalarType scalarType = scalarTypeOf(type);
-  if (stride < bytesOf(scalarType))
-    return std::nullopt;
   SmallVector<int64_t> offsets;
   for (int64_t offset = llvm::mod(first, stride);
        address.isLocal()

@@ -509,7 +509,9 @@ Outcome recoverArrays(Program &program, Hints &hints) {
         continue;
     }
     Outcome failure;
-    if (none_of(accesses, movesInSpace))
+    // Swapped grids stay grids where their sweeps are empty.
+    if (none_of(accesses, movesInSpace) &&
+        (arguments.size() == 1 || any_of(accesses, movesInTime)))
       failure = makeTable(program, arguments, accesses);
     else if (auto *moving = find_if(accesses, movesInTime);
              moving != accesses.end())

@@ -157,8 +157,10 @@ Outcome AxisSolver::run(ArrayRef<Grid> grids) {
     program.rank = std::max<unsigned>(program.rank, grid.dimensions.size());
   std::vector<const Grid *> waiting, profiles;
   for (const Grid &grid : grids)
-    (grid.isWritten() || grid.dimensions.size() == program.rank ? waiting
-                                                                : profiles)
+    (grid.isWritten() || grid.dimensions.empty() ||
+             grid.dimensions.size() == program.rank
+         ? waiting
+         : profiles)
         .push_back(&grid);
   llvm::sort(waiting, [](const Grid *a, const Grid *b) {
     return std::tuple(a->dimensions.size(), a->isWritten(), b) >

@@ -3,6 +3,7 @@
 #include "lowering/Raise/Emitter.h"
 
 #include "lowering/Raise/ImportedForm.h"
+#include "lowering/Raise/Limits.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/IR/Iterators.h"
 #include "mlir/Interfaces/SideEffectInterfaces.h"
@@ -343,10 +344,17 @@ Outcome Emitter::run(RaisedKernel &kernel) {
     emitResults(kernel.binding);
   if (failure)
     return failure;
-  function.walk<WalkOrder::PostOrder, ReverseIterator>([](Operation *op) {
+  size_t operations = 0;
+  function.walk<WalkOrder::PostOrder, ReverseIterator>([&](Operation *op) {
     if (op->getNumRegions() == 0 && isOpTriviallyDead(op))
       op->erase();
+    else
+      ++operations;
   });
+  if (operations > limits::mostOperations)
+    return refuseLength(function.getLoc(), "the statement has more than " +
+                                               Twine(limits::mostOperations) +
+                                               " operations");
 
   // The parts of one array, and values computed from one variable, share names.
   llvm::StringMap<unsigned> taken;

@@ -3,6 +3,7 @@
 #include "lowering/Raise/Evaluator.h"
 
 #include "lowering/Raise/ImportedForm.h"
+#include "lowering/Raise/Limits.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "llvm/Support/SaveAndRestore.h"
@@ -299,7 +300,11 @@ void Evaluator::evaluate(Operation *op) {
     if (result && roles.isShape(op->getResult(0)) && !pads)
       splitDivision(result);
   }
-  if (result)
+  if (result && result->depth > limits::longestChain)
+    fail(refuseLength(op->getLoc(), "this ends a chain of more than " +
+                                        Twine(limits::longestChain) +
+                                        " operations"));
+  else if (result)
     values[op->getResult(0)] = result;
   else
     fail(refuse(op->getLoc(), "'" + op->getName().getStringRef() +
@@ -309,9 +314,10 @@ void Evaluator::evaluate(Operation *op) {
 Evaluator::Values Evaluator::evaluateBlock(Block &block) {
   for (Operation &op : block.without_terminator()) {
     if (++steps > mostSteps)
-      fail(refuseSizes(op.getLoc(),
-                       "the annotated statement is too large once its small "
-                       "loops are unrolled; annotate its parts instead"));
+      fail(refuseLength(op.getLoc(),
+                        "with its small loops unrolled, the statement has "
+                        "more than " +
+                            Twine(mostSteps) + " operations"));
     if (stopped())
       break;
     terms.location = op.getLoc();
@@ -356,6 +362,11 @@ Outcome Evaluator::run(ArrayRef<Word> arguments) {
   }
   program.body.yields = evaluateBlock(entry);
   collectAccesses(program.body, program.accesses);
+  if (program.accesses.size() > limits::mostAccesses)
+    fail(refuseLength(program.accesses[limits::mostAccesses]->location,
+                      "with its small loops unrolled, the statement reads and "
+                      "writes more than " +
+                          Twine(limits::mostAccesses) + " elements"));
   return failure;
 }
 

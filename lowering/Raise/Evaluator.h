@@ -19,7 +19,7 @@ public:
 private:
   static constexpr int64_t mostUnrolledIterations = 64;
   static constexpr unsigned mostPieces = 4096;
-  static constexpr unsigned mostSteps = 4'000'000;
+  static constexpr unsigned mostSteps = 1'000'000;
 
   /// Asks a loop over cells to run again as two, the second from `at`.
   struct Split {

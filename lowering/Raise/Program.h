@@ -177,6 +177,14 @@ inline Failure refuseSizes(mlir::Location location, const llvm::Twine &message,
           llvm::to_vector(suspects)};
 }
 
+inline Failure refuseLength(mlir::Location location, const llvm::Twine &what) {
+  Failure failure = refuse(
+      location, what + ", which is more code than a PE can hold; split the "
+                       "statement among several pragmas");
+  failure.isTooLarge = true;
+  return failure;
+}
+
 inline Failure atEachStep(Failure failure) {
   failure.dependsOnStep = true;
   return failure;

@@ -27,6 +27,9 @@ struct RaiseFailure {
   std::string note;
   /// Whether one step at a time might succeed.
   bool dependsOnStep = false;
+  /// Whether it is past one of the Limits.h, so that trying again would be
+  /// slow.
+  bool isTooLarge = false;
 
   void emit() const;
 };

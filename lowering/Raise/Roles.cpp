@@ -114,6 +114,7 @@ Roles::Roles(func::FuncOp function) {
       storing.insert(parent);
   });
   findCellLoops();
+  findFeedingLoops();
   findShape(function);
 }
 
@@ -142,13 +143,16 @@ void Roles::findLive(func::FuncOp function) {
   }
 }
 
+/// Whether what flows into `value` does not move a subscript along an axis.
+static bool endsSubscript(Value value) {
+  return isData(value) || smallModulus(value) != 0 ||
+         value.getType().isInteger(1);
+}
+
 /// The loops whose counters pick an element of `access` directly.
 static SmallVector<scf::ForOp> loopsIndexing(Operation *access) {
   SmallVector<scf::ForOp> loops;
-  for (Value value : slice(subscriptsOf(access), [](Value value) {
-         return isData(value) || smallModulus(value) ||
-                value.getType().isInteger(1);
-       }))
+  for (Value value : slice(subscriptsOf(access), endsSubscript))
     if (scf::ForOp loop = scf::getForInductionVarOwner(value))
       loops.push_back(loop);
   return loops;
@@ -204,6 +208,20 @@ void Roles::findCellLoops() {
     cellLoops.erase(loop);
 }
 
+void Roles::findFeedingLoops() {
+  SmallVector<Value> stored;
+  for (Operation *access : accesses)
+    if (auto store = dyn_cast<memref::StoreOp>(access);
+        store && isInSweep(store))
+      stored.push_back(store.getValue());
+  for (Value value : slice(stored, [&](Value value) {
+         return isData(value) || !isa<OpResult>(value) ||
+                !isInSweep(value.getDefiningOp());
+       }))
+    if (auto loop = value.getDefiningOp<scf::ForOp>(); loop && !hasStores(loop))
+      feeding.insert(loop);
+}
+
 bool Roles::isInSweep(Operation *op) const {
   while ((op = op->getParentOp()))
     if (cellLoops.contains(op))
@@ -257,11 +275,11 @@ void Roles::markShape(Value seed, int64_t seedModulus, bool steers) {
 /// A table is used only as far as its guards and loops let its index go.
 void Roles::markTable(Operation *access, ValueRange subscripts) {
   bool byCounter = false, byVariable = false, byCell = false;
-  for (Value value : slice(
-           subscripts, [](Value value) { return smallModulus(value) != 0; })) {
+  for (Value value : slice(subscripts, endsSubscript)) {
     auto argument = dyn_cast<BlockArgument>(value);
     Operation *loop = argument ? argument.getOwner()->getParentOp() : nullptr;
-    if (!isa_and_nonnull<scf::ForOp, scf::WhileOp>(loop) || isPointer(value))
+    if (!isa_and_nonnull<scf::ForOp, scf::WhileOp>(loop) ||
+        value.getType().isInteger(1) || isPointer(value))
       continue;
     if (cellLoops.contains(loop) || isInSweep(loop))
       byCell = true;

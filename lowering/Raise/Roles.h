@@ -37,6 +37,11 @@ public:
     return visitsCells(loop) &&
            !indexingCounters.contains(loop.getInductionVar());
   }
+  /// Whether it only computes a value that the sweep around it stores, as a
+  /// loop over a radius does.
+  bool feedsStore(mlir::Operation *loop) const {
+    return feeding.contains(loop);
+  }
   bool hasStores(mlir::Operation *op) const { return storing.contains(op); }
   /// The place of an op in the text of the function.
   int64_t orderOf(mlir::Operation *op) const { return order.lookup(op); }
@@ -44,6 +49,7 @@ public:
 private:
   void findLive(mlir::func::FuncOp function);
   void findCellLoops();
+  void findFeedingLoops();
   void findShape(mlir::func::FuncOp function);
   void markTable(mlir::Operation *access, mlir::ValueRange subscripts);
   void markShape(mlir::Value value, int64_t modulus, bool steers);
@@ -52,7 +58,7 @@ private:
   llvm::SmallVector<mlir::Operation *> accesses;
   llvm::DenseSet<mlir::Value> live, shape, traced, steering, indexingCounters;
   llvm::DenseMap<mlir::Value, int64_t> moduli;
-  llvm::DenseSet<mlir::Operation *> cellLoops, storing;
+  llvm::DenseSet<mlir::Operation *> cellLoops, storing, feeding;
   llvm::DenseMap<mlir::Operation *, int64_t> order;
   bool hasTables = false;
 };

@@ -96,6 +96,9 @@ void Evaluator::evaluateFor(scf::ForOp loop) {
                 }));
   bool isUnrolled =
       hints.unrolled.contains(loop) || hints.components.contains(loop);
+  isUnrolled |= sweep && roles.feedsStore(loop) && lower->constant() &&
+                upper->constant() &&
+                upper->word - lower->word <= mostUnrolledIterations;
   if (roles.visitsCells(loop) && !isUnrolled)
     return evaluateSweep(loop);
   constexpr int64_t fewColours = 8;

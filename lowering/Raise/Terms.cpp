@@ -188,6 +188,7 @@ static std::optional<Range> rangeOf(const Term &term) {
 const Term *Terms::atom(Term term) {
   term.id = storage.size();
   for (const Term *operand : term.operands) {
+    term.depth = std::max(term.depth, operand->depth + 1);
     term.onCounters |= operand->onCounters;
     term.onData |= operand->onData;
     term.onScalars |= operand->onScalars;

@@ -84,6 +84,8 @@ struct Term {
   ScalarType type;
   mlir::Location location;
   unsigned id = 0;
+  /// The longest way down through its operands.
+  unsigned depth = 0;
   bool isPointer = false;
   Opcode opcode = Opcode::Add;
   Word word = 0;

@@ -8,6 +8,7 @@ import argparse
 import itertools
 import json
 import os
+import re
 import shlex
 import shutil
 import sys
@@ -35,7 +36,7 @@ def reduce(program, verdict, judge):
     for statement in list(program.statements):
         before = program.statements
         program.statements = [other for other in before if other is not statement]
-        has_loop = any("for (" in one.text or "helper" in one.text for one in program.statements)
+        has_loop = any(re.search(r"for \(|helper|lambda", one.text) for one in program.statements)
         if not has_loop or judge.judge([program])[program.seed].kind != verdict.kind:
             program.statements = before
 
@@ -43,7 +44,7 @@ def reduce(program, verdict, judge):
 def keep(program, directory):
     plus = "++" * program.choices.is_cxx
     path = directory / f"{program.name}.{'cpp' if plus else 'c'}"
-    variables = [f"{name}={value}" for name, value in settings.variables_for(program.seed).items()]
+    variables = [f"{name}={value}" for name, value in settings.variables_for(program).items()]
     compiler = [f"wafercc{plus}", *["-std=c++20"] * bool(plus), *settings.flags_for(program.seed)]
     command = f"{shlex.join([*compiler, path.name, '-lm'])} && {shlex.join(variables)} ./a.out"
     text = source_file([program]).replace(f'#line 1 "{program.name}"\n', "")

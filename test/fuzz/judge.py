@@ -11,7 +11,7 @@ import settings
 from generator.program import source_file
 
 TOLERANCE = 1e-4
-PASSES = ("right", "rightly refused")
+PASSES = ("right", "rightly refused", "too large")
 
 
 class Verdict(NamedTuple):
@@ -44,6 +44,8 @@ def difference(expected, actual, tolerance):
 
 
 def judge_refusal(program, message, kind):
+    if program.choices.is_large and re.search(r"needs \d+ bytes", message):
+        return Verdict("too large")
     is_expected = program.refusal and re.search(program.refusal, message)
     return Verdict("rightly refused") if is_expected else Verdict(kind, message)
 
@@ -75,7 +77,7 @@ class Judge:
         """The wait status, output and errors of each."""
         words = []
         for program in programs:
-            variables = settings.variables_for(program.seed)
+            variables = settings.variables_for(program)
             variables["WAFER_STATS"] = self.stats_of(program)
             self.stats_of(program).write_text("")
             words += [program.name, *(f"{name}={value}" for name, value in variables.items())]
@@ -118,7 +120,7 @@ class Judge:
     @staticmethod
     def may_warn(program, message):
         if "sweeps over no array" in message:
-            return program.has_constant_sizes or program.has_constant_steps
+            return program.has_constant_steps or not program.must_launch()
         if "a launch of its own" in message:
             return program.choices.may_step
         return re.search(r"\[-W(?!wafer)", message)

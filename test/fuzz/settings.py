@@ -40,9 +40,13 @@ def flags_for(seed):
     return flags + ["--wafer-sdk=1.4"] * (dice.random() < 0.15)
 
 
-def variables_for(seed):
+def variables_for(program):
+    seed = program.seed
     dice = random.Random(f"variables {seed}")
     fabric = {"WAFER_FABRIC": dice.choice(["1x1", "1x4", "3x1", "2x2", "3x5"])}
     block = {"WAFER_BLOCK": dice.choice(["1x1", "1x1", "1x1", "2x1", "1x3", "3x2", "2x5"])}
-    variables = {"WAFER_STRICT": "1"} | dice.choice([{}, fabric, block, block, block])
+    shape = dice.choice([{}, fabric, block, block, block])
+    if program.choices.is_large:
+        shape = {"WAFER_BLOCK" if program.choices.rank == 3 else "WAFER_FABRIC": "1x1"}
+    variables = {"WAFER_STRICT": "1"} | shape
     return variables | dice.choice([{}, {"WAFER_SHUFFLE": str(seed)}])

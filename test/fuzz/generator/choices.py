@@ -24,11 +24,15 @@ class Choices:
         self.used = set()
         self.rank = self.random.choice([1, 2, 2, 3, 3])
         self.sizes = [self.size() for _ in range(self.rank)]
+        self.is_large = self.uses("large", 0.03)
+        if self.is_large:
+            self.enlarge()
         self.numbers = self.pick(["exact"] * 5 + ["real"] * 3 + ["integer"] * 2)
         self.written = ["a", "b", "c"][: self.random.randint(2, 3)]
         self.storage = None
+        self.has_levels = False
         # Whether the host has work in the loop, and whether each step may be a launch.
-        self.needs_host = self.may_step = False
+        self.needs_host, self.may_step = False, self.is_large
 
     @property
     def axes(self):
@@ -49,6 +53,12 @@ class Choices:
         if self.uses("thin", 0.12):
             return self.random.choice([0, 1, 1, 2, 2, 3])
         return self.random.randint(4, [40, 12, 7][self.rank - 1])
+
+    def enlarge(self):
+        """Columns that travel in chunks, or a grid that goes through one PE in tiles."""
+        ranges = [[(4000, 6000)], [(60, 80), (60, 80)], [(3, 4), (3, 5), (1200, 2400)]]
+        self.sizes = [self.random.randint(*ends) for ends in ranges[self.rank - 1]]
+        self.without = [*self.without, "history", "profile", "index-values"]
 
     def uses(self, feature, chance):
         chosen = self.random.random() < chance and feature not in self.without

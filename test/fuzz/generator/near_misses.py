@@ -28,7 +28,7 @@ KINDS = {
     "running-sum": ("found += A(i, j); B(i, j) = found;", "earlier cell"),
     "stale-value": ("if (A(i, j) > 1) found = A(i, j); B(i, j) = found;", "earlier cell"),
     "product": ("found = 2 * found + A(i, j); B(i, j) = 1;", "one cell to the next"),
-    "one-element": ("profile[j] = B(i, j) = A(i, j);", "step to step|same element"),
+    "skew": ("B(i, j) = A(i, j) * pulse[(i + j) / 2];", "no fixed offset"),
     "noise": ("B(i, j) = A(i, j) + rand() % 2;", "generator"),
     "inner-while": ("B(i, j) = A(i, j); while (B(i, j) > 1) B(i, j) -= 1;", "ends on a condition"),
 }

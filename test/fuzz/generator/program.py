@@ -32,9 +32,9 @@ class Program:
         self.name = f"program_{seed}"
         self.choices = choices = Choices(seed, is_cxx, without)
         if is_near_miss:
-            choices.rank, choices.sizes = 2, near_misses.SIZES
+            choices.rank, choices.sizes, choices.is_large = 2, near_misses.SIZES, False
         self.choose_storage()
-        self.helpers = []
+        self.helpers, self.lambdas = [], []
         self.cell_type = self.choose_cell_type()
         self.has_constant_steps = choices.uses("constant-steps", 0.1)
         self.steps = choices.one_of(0, 1, 2, 3, 3, 4, 4, 5, MOST_STEPS)
@@ -73,6 +73,9 @@ class Program:
         choices = self.choices
         count = choices.one_of(1, 1, 2, 2, 3)
         self.statements = [self.maybe_call(sweeps.any_sweep(choices)) for _ in range(count)]
+        # If all its sweeps are known to be empty, a statement is no stencil.
+        if self.has_constant_sizes:
+            self.statements.insert(0, sweeps.negation(choices))
         self.first_sweep = self.statements[0]
         for _ in range(choices.one_of(0, 0, 1, 1, 2, 3)):
             statement = statements.any_statement(choices, may_break=self.time_loop != "block")
@@ -87,7 +90,7 @@ class Program:
                 others = [one for one in self.statements if one is not self.first_sweep]
                 self.statements.remove(max(others, key=lambda one: one.gain))
             else:
-                self.statements = [sweeps.copy(choices)]
+                self.statements = [sweeps.negation(choices)]
 
     def stays_exact(self):
         largest = LARGEST_INPUT
@@ -108,6 +111,10 @@ class Program:
         choices = self.choices
         if choices.is_cxx and choices.uses("lambda", 0.1):
             return sweep._replace(text=f"[&] {{\n{sweep.text} }}();")
+        if choices.is_cxx and choices.uses("named-lambda", 0.1):
+            name = f"lambda{len(self.lambdas)}"
+            self.lambdas.append(f"auto {name} = [&](int t) {{\n{sweep.text} }};")
+            return sweep._replace(text=f"{name}(t);")
         if not choices.storage.type or not choices.uses("helper", 0.15):
             return sweep
         grids = [*choices.written, "fixed"]
@@ -140,6 +147,7 @@ class Program:
     def function(self):
         choices = self.choices
         grids, each = [*choices.written, "fixed"], loops.everywhere(choices)
+        grids += ["even", "odd"] * choices.has_levels
         noise = {"real": "% 1024 / 1024.0f", "exact": f"% {LARGEST_INPUT + 1}", "integer": "% 16"}
         noise = f"rand() {noise[choices.numbers]}"
         frames = (MOST_STEPS + 2) * choices.cell_count if "history" in choices.used else 0
@@ -159,7 +167,8 @@ class Program:
         for name in grids:
             lines += choices.storage.declare(name)
             lines += [f"{each} before += (int)(1024 * ({choices.cell(name)} = {noise}));"]
-        lines += [f"const void *first = {choices.storage.base('a')};"]
+        lines += [f"const void *first = {choices.storage.base('a')};", *self.lambdas]
+        lines += [f"{choices.storage.type} level[2] = {{even, odd}};"] * choices.has_levels
 
         body = "\n".join(statement.text for statement in self.statements)
         lines += ["#pragma wafer stencil" + " precision(f32)" * (self.cell_type == "double")]

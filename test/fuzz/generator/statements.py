@@ -1,7 +1,7 @@
 """What stands between the sweeps of a step. Each function gives a Value, as those of sweeps do."""
 
 from . import loops, sweeps
-from .values import Value
+from .values import Value, combine
 
 
 def point(choices):
@@ -40,6 +40,19 @@ def history(choices):
     return Value(loops.nest(choices, sweeps.margins(choices), body))
 
 
+def levels(choices):
+    """Two more grids, which take turns by the parity of the step."""
+    if not choices.storage.type or "&" in choices.storage.type:
+        return source(choices)
+    choices.has_levels = True
+    old, new = choices.one_of(("t % 2", "(t + 1) % 2"), ("t & 1", "1 - (t & 1)"))
+    offsets = [sweeps.neighbour(choices) for _ in range(2)]
+    reads = [choices.cell(f"level[{old}]", offset) for offset in offsets]
+    value = combine(choices, [*reads, choices.cell("a")])
+    body = f"{choices.cell(f'level[{new}]')} = {value.text};"
+    return Value(loops.nest(choices, sweeps.margins(choices, offsets), body), value.gain)
+
+
 def reduction(choices):
     cell = choices.cell(choices.one_of(*choices.written))
     forms = [f"found += {cell};", f"if ((SUM){cell} > found) found = {cell};"]
@@ -50,7 +63,10 @@ def reduction(choices):
         forms += [f"found += {cell} * {cell};"]
     else:
         forms += [f"if ({cell} > 2) found += 1;", f"if ({cell} > 5) found = 7;"]
-    text = f"found = 0; {loops.nest(choices, sweeps.margins(choices), choices.one_of(*forms))}"
+    start = choices.one_of(0, 0, 1, 3)
+    text = (
+        f"found = {start}; {loops.nest(choices, sweeps.margins(choices), choices.one_of(*forms))}"
+    )
     return Value(text + " rate = 1 / (1 + fabsf(found));" * (choices.numbers == "real"))
 
 
@@ -91,6 +107,7 @@ def report(choices):
 KINDS = {
     "source": source, "receiver": receiver, "history": history, "reduction": reduction,
     "branch": branch, "inner-steps": inner_steps, "break": leave, "print": report,
+    "levels": levels,
 }  # fmt: skip
 
 

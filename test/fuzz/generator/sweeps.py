@@ -219,6 +219,11 @@ def edge(choices):
     return Value(loops.nest(choices, others, body))
 
 
+def negation(choices):
+    cell = choices.cell(fields(choices)[0])
+    return Value(loops.nest(choices, whole(choices), f"{cell} = -{cell};"))
+
+
 def copy(choices):
     target, sources = fields(choices)
     text = choices.one_of(
