@@ -1,6 +1,8 @@
 #include "runtime/Stats.h"
+#include "llvm/Support/Errno.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/JSON.h"
+#include <unistd.h>
 
 using namespace llvm;
 
@@ -31,16 +33,27 @@ static std::string lineOf(const LaunchStats &stats) {
   return line;
 }
 
+static std::error_code appendWhole(int descriptor, StringRef line) {
+  ssize_t written =
+      sys::RetryAfterSignal(-1, ::write, descriptor, line.data(), line.size());
+  if (written < 0)
+    return errnoAsErrorCode();
+  if (size_t(written) == line.size())
+    return {};
+  // Half a line would spoil the next one too.
+  (void)sys::fs::resize_file(descriptor,
+                             ::lseek(descriptor, -written, SEEK_CUR));
+  return std::make_error_code(std::errc::no_space_on_device);
+}
+
 Error LaunchStats::appendTo(StringRef path) const {
   int descriptor = -1;
   std::error_code failure = sys::fs::openFileForWrite(
       path, descriptor, sys::fs::CD_OpenAlways, sys::fs::OF_Append);
   if (!failure) {
-    raw_fd_ostream out(descriptor, /*shouldClose=*/true, /*unbuffered=*/true);
-    out << lineOf(*this);
-    out.close();
-    failure = out.error();
-    out.clear_error();
+    failure = appendWhole(descriptor, lineOf(*this));
+    if (::close(descriptor) && !failure)
+      failure = errnoAsErrorCode();
   }
   if (failure)
     return createStringError("WAFER_STATS: cannot write '" + path +

@@ -43,7 +43,7 @@ constexpr Option kOptions[] = {
      }},
     {"--trace", "WAFER_TRACE", "the name of a file",
      [](StringRef text, LoadOptions &options) {
-       return !(options.traceFile = text).empty();
+       return !(options.traceFile = text).empty() && text != "-";
      }},
     {"--trace-pes", "WAFER_TRACE_PES",
      "X,Y for one PE or X,Y,W,H for a rectangle, such as 8,8,4,4",

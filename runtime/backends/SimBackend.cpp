@@ -17,6 +17,14 @@ namespace {
 /// CSL's limit for an exported function. More scalars go in an array instead.
 constexpr size_t mostParameters = 15;
 
+/// The launch will call it an error.
+Error unlabelled(Error error) {
+  std::string message = toString(std::move(error));
+  StringRef text = message;
+  text.consume_front("error: ");
+  return createStringError(text);
+}
+
 class SimBackend final : public Backend {
 public:
   SimBackend(std::unique_ptr<sim::Device> device, const Manifest &manifest,
@@ -49,7 +57,7 @@ public:
     }
     Expected<sim::Counters> counters = device->launch(entry, scalars);
     if (!counters)
-      return counters.takeError();
+      return unlabelled(counters.takeError());
     return RunCost{counters->cycles, counters->elementOps, counters->wavelets};
   }
 
@@ -126,7 +134,7 @@ Expected<std::unique_ptr<Backend>> openSimBackend(const KernelSource &source,
     return error;
   auto program = sim::Program::compile(compileOptionsFor(source));
   if (!program)
-    return program.takeError();
+    return unlabelled(program.takeError());
   const Manifest &manifest = source.manifest;
   if ((*program)->width() != manifest.width ||
       (*program)->height() != manifest.height)
@@ -141,7 +149,7 @@ Expected<std::unique_ptr<Backend>> openSimBackend(const KernelSource &source,
   };
   auto device = sim::Device::load(*program, options);
   if (!device)
-    return device.takeError();
+    return unlabelled(device.takeError());
   return std::make_unique<SimBackend>(std::move(*device), manifest,
                                       (*program)->bytesPerPe());
 }

@@ -149,7 +149,10 @@ CachedKernel::instanceFor(const std::vector<Word> &arguments,
   std::string current = ArchiveWriter::write(std::vector<std::string>{
       nameOf(settings.backend), settings.systemAddress, settings.emitDirectory,
       settings.kernelDirectory, settings.statsFile,
-      settings.simulation.traceFile});
+      settings.simulation.traceFile,
+      formatv("{0} {1} {2}", settings.simulation.shuffleSeed.has_value(),
+              settings.simulation.shuffleSeed.value_or(0),
+              settings.simulation.maxCycles)});
   if (std::exchange(environment, current) != current)
     instances.clear();
   auto found =

@@ -24,6 +24,12 @@
 // RUN:   | FileCheck %s --check-prefix=FULL --implicit-check-not=sum
 // FULL: error: {{.*}} cannot write '/dev/full': No space left on device
 
+// A line that does not fit is taken back.
+// RUN: head -c 500 /dev/zero > short.json
+// RUN: not %{run} WAFER_STATS=short.json prlimit --fsize=512 ./program 6 2>&1 \
+// RUN:   | grep "WAFER_STATS: cannot write"
+// RUN: wc -c < short.json | grep -x 500
+
 #include <stdio.h>
 #include <stdlib.h>
 
