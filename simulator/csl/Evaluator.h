@@ -20,7 +20,8 @@ struct Place {
   enum Kind : uint8_t {
     /// `value` is all there is.
     Temporary,
-    /// `slot` is a comptime variable, or part of one.
+    /// `slot` is a comptime variable. The elements of `value`, if any, are the
+    /// indices that lead to a part of it, which may move until it is stored to.
     Comptime,
     /// `value` is the register of a variable.
     Register,
@@ -284,6 +285,8 @@ private:
   Place placeOf(Variable &variable, Access access, const Node &node);
   Place element(const Node &node, Access access);
   Place part(Place parent, size_t index, Access access, const Node &node);
+  /// What a Comptime place holds now.
+  Value &reach(const Place &place, Access access, const Node &node);
   Place pointee(const Value &pointer, const Node &node);
   Value offsetBy(const Value &address, int64_t bytes, const Node &node);
   int64_t placeConstant(const Value &value, StringRef name, unsigned alignment,

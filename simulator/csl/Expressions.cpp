@@ -95,6 +95,8 @@ const Type *Evaluator::typeOf(const Node &node) {
   Function discarded;
   FunctionBuilder scratch(discarded);
   llvm::SaveAndRestore target(function, &scratch);
+  // A jump out of the discarded code would have nowhere to start.
+  llvm::SaveAndRestore<Join *> joins(frame.joins, nullptr);
   return place(node, Access::Read).type;
 }
 

@@ -139,17 +139,36 @@ Value Evaluator::offsetBy(const Value &address, int64_t bytes,
                    get(ScalarType::U16), 0, node);
 }
 
+Value &Evaluator::reach(const Place &place, Access access, const Node &node) {
+  Value *held = place.slot;
+  if (!place.value.elements)
+    return *held;
+  for (const Value &index : *place.value.elements) {
+    if (!held->elements || size_t(index.bits) >= held->type->count())
+      error(node,
+            "this variable changes its type while a part of it is assigned to");
+    if (access == Access::Write && !held->ownsElements())
+      budget.spendOnParts(held->type->count());
+    held = access == Access::Write ? &held->mutableAt(index.bits)
+                                   : const_cast<Value *>(&(*held)[index.bits]);
+  }
+  return *held;
+}
+
 Place Evaluator::part(Place parent, size_t index, Access access,
                       const Node &node) {
   if (parent.kind == Place::Comptime && access == Access::Write) {
-    if (!parent.slot->ownsElements())
-      budget.spendOnParts(parent.slot->type->count());
-    Value &slot = parent.slot->mutableAt(index);
-    return {
-        Place::Comptime, parent.slot->type->typeAt(index), {}, &slot, false};
+    const Type *type = reach(parent, Access::Read, node).type->typeAt(index);
+    std::vector<Value> path;
+    if (parent.value.elements)
+      path = *parent.value.elements;
+    path.push_back(integer(index));
+    return {Place::Comptime, type, Value::aggregate(nullptr, std::move(path)),
+            parent.slot, /*isConst=*/false};
   }
   if (parent.kind != Place::Memory) {
-    const Value &whole = parent.slot ? *parent.slot : parent.value;
+    const Value &whole =
+        parent.slot ? reach(parent, Access::Read, node) : parent.value;
     if (whole.elements)
       return Place::temporary(whole[index]);
     parent = Place::memory(whole.type, spill(whole, node), true);
@@ -162,7 +181,8 @@ Place Evaluator::part(Place parent, size_t index, Access access,
 
 Place Evaluator::member(Place parent, StringRef name, Access access,
                         const Node &node) {
-  const Type *type = parent.slot ? parent.slot->type : parent.type;
+  const Type *type =
+      parent.slot ? reach(parent, Access::Read, node).type : parent.type;
   budget.spendOnSearch(type->fields.size());
   if (type->is(TypeKind::Module)) {
     Module &module = *load(parent, node).unwrap<Module>();
@@ -231,7 +251,8 @@ Place Evaluator::element(const Node &node, Access access) {
       parent = pointee(pointer, node);
   }
 
-  const Type &type = *(parent.slot ? parent.slot->type : parent.type);
+  const Type &type =
+      *(parent.slot ? reach(parent, Access::Read, node).type : parent.type);
   if (type.isTuple() && indices.size() == 1)
     return part(std::move(parent),
                 knownInteger(indices[0], node[1], "the index of a tuple", 0,
@@ -314,7 +335,7 @@ Value Evaluator::addressOf(const Node &node) {
 
 Value Evaluator::load(const Place &place, const Node &node) {
   if (place.kind != Place::Memory)
-    return place.slot ? *place.slot : place.value;
+    return place.slot ? reach(place, Access::Read, node) : place.value;
   const Value &address = place.value;
   if (frame.isComptime) {
     if (!address.isKnown() ||
@@ -335,7 +356,7 @@ void Evaluator::store(const Place &place, const Value &value,
   if (place.isConst)
     error(node, "cannot assign to a constant");
   if (place.kind == Place::Comptime) {
-    *place.slot = requireKnown(value, node);
+    reach(place, Access::Write, node) = requireKnown(value, node);
     return;
   }
   if (place.kind == Place::Register) {

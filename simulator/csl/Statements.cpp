@@ -212,7 +212,7 @@ void Evaluator::evaluateExit(const Node &node) {
     join = join->outer;
   if (!join)
     error(node, node.kind == NodeKind::Return
-                    ? "'return' is outside a function"
+                    ? "there is no function to return from here"
                     : "there is no loop or labelled block to leave");
   Value value = nothing();
   if (node.children[0])

@@ -43,15 +43,17 @@ void Machine::pushFrame(Pe &pe, int64_t address, const Location &location) {
     pe.registers.resize(base + function.registers);
 }
 
-static int64_t lengthOf(const TileCode &code, OperandKind kind, int64_t bits) {
-  uint16_t extent = Descriptor::from(bits).extent;
-  return kind == OperandKind::Mem4d ? code.shapes.at(extent).count() : extent;
+static int64_t lengthOf(const Pe &pe, OperandKind kind, Descriptor dsd,
+                        const Location &location) {
+  return kind == OperandKind::Mem4d ? shapeOf(pe, dsd, location).count()
+                                    : dsd.extent;
 }
 
-static int64_t elementAddress(const TileCode &code, const Instruction &at,
-                              Descriptor dsd, int64_t index) {
+static int64_t elementAddress(const Pe &pe, const Instruction &at,
+                              Descriptor dsd, int64_t index,
+                              const Location &location) {
   int64_t offset = OperandKind(at.variant) == OperandKind::Mem4d
-                       ? code.shapes[dsd.extent].offsetOf(index)
+                       ? shapeOf(pe, dsd, location).offsetOf(index)
                        : index * dsd.stride;
   return dsd.address + offset * bytesOf(at.type);
 }
@@ -241,11 +243,12 @@ bool Machine::interpret(Pe &pe) {
       give(code.edit(at.opcode, a, values[at.b] * values[at.c]));
       break;
     case Opcode::Length:
-      give(std::min(values[at.b], lengthOf(code, OperandKind(at.variant), a)));
+      give(std::min(values[at.b], lengthOf(pe, OperandKind(at.variant),
+                                           Descriptor::from(a), location())));
       break;
     case Opcode::ElementAddress: {
       Descriptor dsd = Descriptor::from(a);
-      int64_t address = elementAddress(code, at, dsd, values[at.b]);
+      int64_t address = elementAddress(pe, at, dsd, values[at.b], location());
       checkBounds(
           pe, {.count = 1, .low = address, .high = address + bytesOf(at.type)},
           dsd.object, location());

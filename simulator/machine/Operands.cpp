@@ -82,7 +82,7 @@ void Machine::resolvePort(Operation &operation, unsigned index, int64_t bits) {
     port.memory = {nullptr, dsd.address, dsd.stride * size, size};
     break;
   case Mem4d: {
-    const Shape &shape = pe.code->shapes.at(dsd.extent);
+    const Shape &shape = shapeOf(pe, dsd, site.location);
     port.extent = shape.count();
     port.memory = {&shape, dsd.address, int32_t(shape.steps[0] * size), size};
     break;

@@ -251,6 +251,14 @@ struct Pe {
   fail(location, pe.name() + ": " + message);
 }
 
+/// A program can store any bits in a descriptor, through a pointer.
+inline const Shape &shapeOf(const Pe &pe, Descriptor dsd,
+                            const Location &location) {
+  if (dsd.extent >= pe.code->shapes.size())
+    fault(pe, location, "this mem4d_dsd has been overwritten");
+  return pe.code->shapes[dsd.extent];
+}
+
 /// Calls `visit` with the index of each bit that is set.
 template <typename Visit>
 void forEachBit(uint64_t bits, Visit visit) {

@@ -23,6 +23,12 @@ TEST(Faults, SharedMicrothread) {
       "PE (1, 0): microthread 2 is still in use by the @fmovs at pe.csl:2:"));
 }
 
+TEST(Faults, OverwrittenDescriptor) {
+  EXPECT_TRUE(stops(R"(var d: mem4d_dsd; @ptrcast([*]u16, &d)[1] = 999;
+      $@fmovs(d, over(&a));)",
+                    "this mem4d_dsd has been overwritten"));
+}
+
 TEST(Faults, SharedQueue) {
   EXPECT_TRUE(stops(R"(@fmovs(over(&a), input(0, 40), async);
       $@fmovs(over(&b), input(0, 40), .{ .async = true, .ut_id = @get_ut_id(7) });)",

@@ -18,6 +18,15 @@ void expectBothWays(const std::string &body, float expected) {
       << body;
 }
 
+TEST(Language, AValueMayCopyOrReplaceTheArrayThatItGoesTo) {
+  expectBothWays(R"(var v = [2]f32{ 1.0, 2.0 }; var w = v;
+      v[0] = b: { w = v; break :b 5.0; }; return 10.0 * v[0] + w[0];)",
+                 51);
+  expectBothWays(R"(var v = [2]f32{ 1.0, 2.0 };
+      v[0] = b: { v = [2]f32{ 3.0, 4.0 }; break :b 5.0; }; return 10.0 * v[0] + v[1];)",
+                 54);
+}
+
 TEST(Language, Loops) {
   expectBothWays(R"(var sum: i16 = 0; var i: i16 = 0;
     while (i < 10) : (i += 1) { if (i == 3) continue; if (i == 6) break; sum += i; }

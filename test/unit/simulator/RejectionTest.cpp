@@ -51,6 +51,7 @@ TEST(Rejects, Syntax) {
           {"$/* no */", "no block comments"},
           {"const s = $\"open;", "missing closing quote"},
           {"i = $0x;", "invalid number"},
+          {"_ = @type_of($return);", "no function to return from"},
           {"$asm (\"nop\");", "not implemented in the simulator"}});
   EXPECT_TRUE(isRejected({"const a = " + std::string(100000, '(')},
                          "nested too deeply"));
