@@ -40,7 +40,7 @@ Placement::Placement(const Manifest &manifest, const Manifest::Field &field,
       continue;
     int64_t first = (range.lower - axis.origin) / axis.block;
     int64_t last = (range.upper - 1 - axis.origin) / axis.block;
-    Manifest::Pe start{first, first}, end{last, last};
+    Pe start{first, first}, end{last, last};
     if (axis.across == Across::Line) {
       start = peOnLine(first);
       end = peOnLine(last);
@@ -60,18 +60,14 @@ Placement::Placement(const Manifest &manifest, const Manifest::Field &field,
       everyCopy.height = end.y - start.y + 1;
     }
   }
-  ownerCopy = everyCopy;
-  if (copiedAlongX) {
-    ownerCopy.x = field.owner.x;
-    ownerCopy.width = 1;
-  }
-  if (copiedAlongY) {
-    ownerCopy.y = field.owner.y;
-    ownerCopy.height = 1;
-  }
+  firstCopy = everyCopy;
+  if (copiedAlongX)
+    firstCopy.width = 1;
+  if (copiedAlongY)
+    firstCopy.height = 1;
 }
 
-Manifest::Pe Placement::peOnLine(int64_t position) const {
+Placement::Pe Placement::peOnLine(int64_t position) const {
   int64_t row = position / fabricWidth, along = position % fabricWidth;
   return {row % 2 ? fabricWidth - 1 - along : along, row};
 }
@@ -88,7 +84,7 @@ Placement::Offsets Placement::offsetsIn(Region region) const {
     int64_t position = local / axis.block;
     int64_t word = local % axis.block * axis.stride;
     if (axis.across == Across::Line) {
-      Manifest::Pe pe = peOnLine(position);
+      Pe pe = peOnLine(position);
       return word + column(pe.x) + row(pe.y);
     }
     return word + (axis.across == Across::X ? column(position) : row(position));
@@ -121,7 +117,7 @@ void Placement::scatter(ArrayRef<uint32_t> cells,
 
 void Placement::gather(ArrayRef<uint32_t> words,
                        MutableArrayRef<uint32_t> cells) const {
-  Offsets offsets = offsetsIn(ownerCopy);
+  Offsets offsets = offsetsIn(firstCopy);
   uint32_t *cell = cells.data();
   for (int64_t outer : offsets[0])
     for (int64_t middle : offsets[1])

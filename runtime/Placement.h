@@ -44,7 +44,7 @@ public:
   /// Covers every copy of the cells.
   Region destination() const { return everyCopy; }
   /// Covers the copy that is read back.
-  Region source() const { return ownerCopy; }
+  Region source() const { return firstCopy; }
 
   /// Stores the cells into the words of `destination()`, and no other word.
   void scatter(llvm::ArrayRef<uint32_t> cells,
@@ -54,16 +54,19 @@ public:
               llvm::MutableArrayRef<uint32_t> cells) const;
 
 private:
+  struct Pe {
+    int64_t x = 0, y = 0;
+  };
   /// For each of three axes, what each cell adds to an index into a region.
   using Offsets = std::array<std::vector<int64_t>, 3>;
   Offsets offsetsIn(Region region) const;
-  Manifest::Pe peOnLine(int64_t position) const;
+  Pe peOnLine(int64_t position) const;
 
   const Manifest::Field &field;
   CellBox box;
   int64_t fabricWidth;
   bool copiedAlongX = true, copiedAlongY = true;
-  Region everyCopy, ownerCopy;
+  Region everyCopy, firstCopy;
 };
 
 } // namespace wafer

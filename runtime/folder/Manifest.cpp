@@ -112,9 +112,6 @@ const char *faultOf(const Manifest &manifest, const Manifest::Field &field) {
   if (!within(field.words, 0, mostWords) ||
       !within(field.offset, -mostCoordinate, mostCoordinate))
     return "does not fit a PE";
-  if (!within(field.owner.x, 0, manifest.width - 1) ||
-      !within(field.owner.y, 0, manifest.height - 1))
-    return "has an owner outside the rectangle of PEs";
   for (Across direction : {Across::X, Across::Y})
     if (count_if(field.axes, [&](const Manifest::Axis &axis) {
           return axis.across == direction || axis.across == Across::Line;

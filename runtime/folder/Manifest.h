@@ -49,13 +49,9 @@ struct Manifest {
     std::optional<Whole> whole;
   };
 
-  struct Pe {
-    int64_t x = 0, y = 0;
-  };
-
   /// A cell is the word `offset + sum(local index * stride)` of `symbol`.
   /// Along a direction that no axis lies across, every PE gets a copy, and the
-  /// one in line with `owner` is read back.
+  /// first is read back.
   struct Field {
     /// As the user's source spells it.
     std::string name;
@@ -65,7 +61,6 @@ struct Manifest {
     /// The length of `symbol` on each PE.
     int64_t words = 0;
     int64_t offset = 0;
-    Pe owner;
     /// One to three, the slowest in host memory first.
     std::vector<Axis> axes;
     /// A table that each visit of a tile computes afresh from its first state.

@@ -68,20 +68,13 @@ static bool fromJSON(const json::Value &value, Manifest::Axis &axis,
          in.map("whole", axis.whole);
 }
 
-static bool fromJSON(const json::Value &value, Manifest::Pe &pe,
-                     json::Path path) {
-  json::ObjectMapper in(value, path);
-  return in && in.map("x", pe.x) && in.map("y", pe.y);
-}
-
 static bool fromJSON(const json::Value &value, Manifest::Field &field,
                      json::Path path) {
   json::ObjectMapper in(value, path);
   return in && in.map("name", field.name) && in.map("symbol", field.symbol) &&
          in.map("type", field.type) && in.map("read", field.read) &&
          in.map("written", field.written) && in.map("words", field.words) &&
-         in.map("offset", field.offset) &&
-         in.mapOptional("owner", field.owner) && in.map("axes", field.axes) &&
+         in.map("offset", field.offset) && in.map("axes", field.axes) &&
          in.mapOptional("replayed", field.replayed);
 }
 
@@ -187,9 +180,6 @@ static void writeField(json::OStream &out, const Manifest::Field &field) {
   out.attribute("written", field.written);
   out.attribute("words", field.words);
   out.attribute("offset", field.offset);
-  if (field.owner.x || field.owner.y)
-    out.attribute("owner",
-                  json::Object{{"x", field.owner.x}, {"y", field.owner.y}});
   writeList(out, "axes", field.axes, [&](const Manifest::Axis &axis) {
     out.attribute("lower", axis.lower);
     out.attribute("upper", axis.upper);

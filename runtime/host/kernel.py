@@ -56,7 +56,6 @@ class Field:
         self.written: bool = entry["written"]
         self.words: int = entry["words"]
         self.offset: int = entry["offset"]
-        self.owner: dict[str, int] = entry.get("owner", {"x": 0, "y": 0})
         self.replayed: bool = entry.get("replayed", False)
         self.axes = [Axis(**axis) for axis in entry["axes"]]
         self.shape = tuple(axis.upper - axis.lower for axis in self.axes)
@@ -65,9 +64,9 @@ class Field:
         return all(axis.across not in (direction, "line") for axis in self.axes)
 
     def places(self, width: int) -> tuple[Any, ...]:
-        """The PE row, PE column and word of every cell, in the owner's copy."""
-        y: Any = self.owner["y"]
-        x: Any = self.owner["x"]
+        """The PE row, PE column and word of every cell, in the first copy."""
+        y: Any = 0
+        x: Any = 0
         word: Any = self.offset
         ranges = np.ix_(*(np.arange(axis.lower, axis.upper) for axis in self.axes))
         for index, axis in enumerate(self.axes):
@@ -160,9 +159,9 @@ class Kernel:
         words = np.zeros((height, width, field.words), field.dtype)
         words[field.places(width)] = cells
         if field.is_copied_along("x"):
-            words[:] = words[:, [field.owner["x"]]]
+            words[:] = words[:, [0]]
         if field.is_copied_along("y"):
-            words[:] = words[[field.owner["y"]]]
+            words[:] = words[[0]]
         self.write(field.symbol, self._everywhere(field.words), words.view(np.uint32))
 
     def get(self, field: Field) -> NDArray[Any]:

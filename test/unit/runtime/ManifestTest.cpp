@@ -13,11 +13,9 @@ static std::string replaced(std::string text, const std::string &from,
 TEST(Manifest, SurvivesJson) {
   Manifest manifest = smallManifest();
   manifest.fields[0].name = "g\"rid'[\\\n温度";
-  manifest.fields[0].owner = {2, 1};
   Manifest read = cantFail(Manifest::fromJson(manifest.toJson()));
   EXPECT_EQ(read.toJson(), manifest.toJson());
   EXPECT_EQ(read.fields[0].name, manifest.fields[0].name);
-  EXPECT_EQ(read.fields[0].owner.x, 2);
   EXPECT_EQ(read.fields[0].axes[1].across, Manifest::Across::Y);
   EXPECT_EQ(read.scalars[0].type, Manifest::Type::I32);
   EXPECT_EQ(read.scalars[0].suggested, 4);
@@ -57,7 +55,6 @@ TEST(Manifest, RefusesImpossiblePlacements) {
       {"block", [](auto &f) { f.axes[0].block = 0; }},
       {"reversed", [](auto &f) { f.axes[0].upper = -1; }},
       {"out of range", [](auto &f) { f.axes[0].origin = INT64_MIN; }},
-      {"owner", [](auto &f) { f.owner.y = 2; }},
       {"one to three axes", [](auto &f) { f.axes.clear(); }},
       {"two axes across",
        [](auto &f) { f.axes[0].across = Manifest::Across::Line; }}};

@@ -51,12 +51,11 @@ TEST(Placement, ALineSnakes) {
             (Region{1, 1, 2, 1, 2}));
 }
 
-TEST(Placement, AProfileIsCopiedAndReadFromItsOwner) {
+TEST(Placement, AProfileIsCopiedAndReadFromTheFirstColumn) {
   Manifest manifest = oneAxis({0, 2, Y, 0, 1, 1}, 1);
-  manifest.fields[0].owner.x = 2;
   EXPECT_EQ(scattered(manifest, {{0, 2}}), (Words{1, 1, 1, 2, 2, 2}));
   EXPECT_EQ(Placement(manifest, manifest.fields[0], {{0, 2}}).source(),
-            (Region{2, 0, 1, 2, 1}));
+            (Region{0, 0, 1, 2, 1}));
 }
 
 TEST(Placement, ATableIsOnEveryPe) {
