@@ -79,6 +79,28 @@ bool callsMpi(const Stmt *statement) {
   });
 }
 
+/// Whether the statement plainly has work for the host, such as output, even if
+/// the importer stopped at something else first.
+bool hasHostWork(const Stmt *statement, const Refusal &cause) {
+  return cause.isHostWork || reaches(statement, [](const Stmt *node) {
+           const auto *call = dyn_cast<CallExpr>(node);
+           const FunctionDecl *callee =
+               call ? call->getDirectCallee() : nullptr;
+           if (!callee)
+             return isa<CXXThrowExpr>(node);
+           const auto *result = call->getType()->getAsCXXRecordDecl();
+           if (result && result->getIdentifier() &&
+               result->getName() == "basic_ostream")
+             return true;
+           // Of the functions that Clang knows, the rest compute, copy or
+           // check.
+           StringRef name = callee->getIdentifier() ? callee->getName() : "";
+           if (callee->getBuiltinID())
+             return name.contains("printf") || name == "fwrite";
+           return !callee->isDefined() && !callee->isNoReturn();
+         });
+}
+
 /// The arrays, pointers and objects that a statement names.
 std::set<const ValueDecl *> buffersOf(const Stmt *statement) {
   std::set<const ValueDecl *> buffers;
@@ -268,7 +290,8 @@ void Partitioner::split(MutableArrayRef<Stmt *> statements, const Stmt *loop) {
   for (auto [statement, cause] : llvm::zip(statements, causes)) {
     if (!cause)
       continue;
-    bool isOutput = loop && cause->isHostWork && isa<IfStmt>(statement);
+    bool isOutput =
+        loop && isa<IfStmt>(statement) && hasHostWork(statement, *cause);
     bool isExchange =
         callsMpi(statement) && !reaches(statement, computesElements);
     if (!hasSweep || !(isOutput || isExchange))
@@ -348,7 +371,7 @@ void Partitioner::splitChild(Stmt *parent, const Stmt *child,
 
 void Partitioner::descend(Stmt *statement, const Refusal &cause) {
   size_t known = parts.size();
-  if (!cause.isHostWork && reaches(statement, looksLikeSweep)) {
+  if (!hasHostWork(statement, cause) && reaches(statement, looksLikeSweep)) {
     error = error.value_or(cause);
     return;
   }
