@@ -219,7 +219,9 @@ importPart(Region &part, StringRef name, mlir::MLIRContext &context,
                   /*isHostWork=*/true};
     } else if (imported) {
       std::optional<RaiseFailure> failure = tryRaise(*imported, part);
-      if (failure && runClockOnHost(*imported))
+      size_t arguments = imported->image.arguments.size();
+      runClockOnHost(*imported, /*answersTests=*/failure.has_value());
+      if (imported->image.arguments.size() != arguments)
         failure = tryRaise(*imported, part);
       if (!failure)
         return result;

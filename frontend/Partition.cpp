@@ -87,7 +87,7 @@ bool hasHostWork(const Stmt *statement, const Refusal &cause) {
            const FunctionDecl *callee =
                call ? call->getDirectCallee() : nullptr;
            if (!callee)
-             return isa<CXXThrowExpr>(node);
+             return call || isa<CXXThrowExpr>(node);
            const auto *result = call->getType()->getAsCXXRecordDecl();
            if (result && result->getIdentifier() &&
                result->getName() == "basic_ostream")

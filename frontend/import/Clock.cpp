@@ -28,9 +28,11 @@ public:
   ClockWriter(ImportedKernel &kernel, func::FuncOp function, scf::WhileOp loop)
       : kernel(kernel), image(kernel.image), function(function), loop(loop) {}
 
-  bool write();
+  void write(bool answersTests);
 
 private:
+  static constexpr Word mostSteps = 1 << 20;
+
   HostId append(HostValue value) {
     return appendHostValue(kernel, std::move(value));
   }
@@ -44,6 +46,7 @@ private:
   SmallVector<HostId> copyHands(ValueRange carried, Step &step);
   void findHands();
   void findTests();
+  SmallVector<std::pair<KernelImage::Output *, mlir::Value>> findOutputs();
   bool onlyEndsLoop(Operation *test);
   HostId repeat(HostId most,
                 function_ref<std::pair<HostId, HostId>(Step &, HostId)> body);
@@ -186,7 +189,7 @@ HostId ClockWriter::countSteps(Step &first) {
   SmallVector<HostId> answers = llvm::map_to_vector(
       tests, [&](arith::CmpFOp test) { return *copy(test, first); });
   return repeat(
-      append({.word = knowsEnd ? 1 << 20 : 1 << 12}),
+      append({.word = knowsEnd ? mostSteps : 4096}),
       [&](Step &step, HostId number) {
         Step next = stepFrom(copyHands(loop.getYieldOp().getOperands(), step));
         HostId goesOn = knowsEnd
@@ -258,19 +261,11 @@ HostId ClockWriter::limitLoop(HostId most) {
       {.kind = Kind::Result, .type = ScalarType::I32, .word = position});
 }
 
-bool ClockWriter::write() {
-  // These only ask what can be copied.
-  size_t size = image.program.size();
-  findHands();
-  findTests();
-  image.program.resize(size);
-  if (tests.empty())
-    return false;
-
-  Step outside;
-  Step first = stepFrom(copyHands(loop.getInits(), outside));
-  HostId taken = limitLoop(countSteps(first));
-  // The host's variables get the host's doubles.
+/// The outputs that are such doubles, and their values at the end of a step.
+SmallVector<std::pair<KernelImage::Output *, mlir::Value>>
+ClockWriter::findOutputs() {
+  SmallVector<std::pair<KernelImage::Output *, mlir::Value>> outputs;
+  Step anyStep = stepFrom(SmallVector<HostId>(hands.size(), 0));
   for (KernelImage::Output &output : image.outputs) {
     HostValue after = image.program[output.after];
     if (after.kind != Kind::Result || after.type != ScalarType::F64)
@@ -281,12 +276,32 @@ bool ClockWriter::write() {
       continue;
     mlir::Value last =
         loop.getConditionOp().getArgs()[result.getResultNumber()];
-    if (copy(last, first))
-      output.after = repeat(taken, [&](Step &step, HostId) {
-        return std::pair(append({.type = ScalarType::I1, .word = 1}),
-                         *copy(last, step));
-      });
+    if (copy(last, anyStep))
+      outputs.emplace_back(&output, last);
   }
+  return outputs;
+}
+
+void ClockWriter::write(bool answersTests) {
+  // These only ask what can be copied.
+  size_t size = image.program.size();
+  findHands();
+  if (answersTests)
+    findTests();
+  auto outputs = findOutputs();
+  image.program.resize(size);
+  if (tests.empty() && outputs.empty())
+    return;
+
+  Step outside;
+  Step first = stepFrom(copyHands(loop.getInits(), outside));
+  HostId taken = limitLoop(tests.empty() ? append({.word = mostSteps})
+                                         : countSteps(first));
+  for (auto [output, last] : outputs)
+    output->after = repeat(taken, [&](Step &step, HostId) {
+      return std::pair(append({.type = ScalarType::I1, .word = 1}),
+                       *copy(last, step));
+    });
   for (arith::CmpFOp test : tests) {
     // An integer, since Raise would specialise the kernel on a condition.
     OpBuilder builder(test);
@@ -300,17 +315,15 @@ bool ClockWriter::write() {
   }
   for (arith::CmpFOp test : tests)
     test.erase();
-  return true;
 }
 
 } // namespace
 
-bool runClockOnHost(ImportedKernel &kernel) {
+void runClockOnHost(ImportedKernel &kernel, bool answersTests) {
   auto function = *kernel.module->getOps<func::FuncOp>().begin();
   auto loops = function.getOps<scf::WhileOp>();
-  return llvm::hasSingleElement(loops) &&
-         (*loops.begin()).getNumResults() > 0 &&
-         ClockWriter(kernel, function, *loops.begin()).write();
+  if (llvm::hasSingleElement(loops))
+    ClockWriter(kernel, function, *loops.begin()).write(answersTests);
 }
 
 } // namespace wafer::frontend

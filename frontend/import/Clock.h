@@ -7,8 +7,9 @@
 
 namespace wafer::frontend {
 
-/// For a kernel that runs ahead. False if it tests no such clock.
-bool runClockOnHost(ImportedKernel &kernel);
+/// For a kernel that runs ahead: the host computes the doubles that depend on
+/// no array, and with `answersTests` also the tests of them.
+void runClockOnHost(ImportedKernel &kernel, bool answersTests);
 
 } // namespace wafer::frontend
 

@@ -15,14 +15,18 @@ using namespace clang;
 namespace wafer::frontend {
 
 void Importer::tryAhead(Action action) {
-  if (stopped() || scalars.constantOf(asScalar(valueOf(*needsHost))) == 1)
+  auto isHostNeeded = [&] {
+    return scalars.constantOf(asScalar(valueOf(*needsHost))) == 1;
+  };
+  if (stopped() || isHostNeeded())
     return;
   State before = state;
   action();
-  if (!refusal)
+  if (!refusal && !isHostNeeded())
     return;
+  // The host takes this way round itself, so nothing done on it counts.
   if (branchDepth == 0 && !everyStepCause)
-    everyStepCause = refusal->location;
+    everyStepCause = refusal ? refusal->location : scalars.location;
   refusal.reset();
   state = std::move(before);
   state[*needsHost] = scalars.boolean(true);

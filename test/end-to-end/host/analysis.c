@@ -24,6 +24,10 @@ int main(void) {
         wide[x] = a[x][20];
       printf("%.9g\n", wide[t]);
     }
+    if (t == 6) {
+      counts[0] = (counts[0] + (int)(a[counts[0]][3] * 20)) % N;
+      printf("%.9g\n", b[counts[0]][4]);
+    }
     if (t % 4 == 0) {
       for (int x = 0; x < N; ++x)
         a[x][x] = atanf(b[x][7]);

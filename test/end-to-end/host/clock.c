@@ -2,7 +2,8 @@
 // floats would not: ten steps of 0.1 stay below 1 only in double. The wafer
 // still takes many steps in a launch.
 
-// RUN: %{compare} --flags=-Werror --run=0 --run=3
+// RUN: %{compare} --flags=-Werror --run=0 --run=5
+// RUN: %{compare} --flags=-Werror --run=3 --run=4 --launches=11
 // RUN: %{compare} --flags=-Werror --run=1 --launches=4
 // RUN: %{compare} --flags=-Werror --run=2 --launches=3
 // RUN: env WAFER_VERIFY=1 %t.dir/wafer 2 > %t.out
@@ -47,6 +48,28 @@ int main(int argc, char **argv) {
       exchange(&u, &v);
       now += dt;
     } while (now < 2.05);
+    break;
+  case 3: // Only the host looks at the clock.
+#pragma wafer stencil
+    for (steps = 1; steps <= 10; ++steps, now += dt) {
+      sweep(u, v);
+      exchange(&u, &v);
+      if (steps % 4 == 0)
+        printf("at %a\n", now);
+    }
+    break;
+  case 4: // Either branch needs the host, so the kernel never tests the clock.
+#pragma wafer stencil
+    while (now < 1.0) {
+      if (steps % 2)
+        puts("odd");
+      else
+        puts("even");
+      sweep(u, v);
+      exchange(&u, &v);
+      now += dt;
+      ++steps;
+    }
     break;
   default: // Data ends the loop first.
 #pragma wafer stencil
