@@ -182,6 +182,7 @@ static void completeImage(ImportedKernel &imported, const Region &region) {
 static std::optional<Kernel> finishKernel(const Region &region,
                                           ImportedKernel &imported,
                                           const Flags &flags) {
+  addUpOnHost(imported);
   completeImage(imported, region);
   Kernel kernel{region, imported.image.name};
   llvm::raw_string_ostream bytecode(imported.image.bytecode);

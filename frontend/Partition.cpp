@@ -164,8 +164,9 @@ bool declaresReference(const Stmt *statement) {
 
 class Partitioner {
 public:
-  Partitioner(const Region &whole, mlir::MLIRContext &context, Sites &sites)
-      : whole(whole), context(context), sites(sites) {}
+  Partitioner(const Region &whole, const Refusal &cause,
+              mlir::MLIRContext &context, Sites &sites)
+      : whole(whole), wholeCause(cause), context(context), sites(sites) {}
 
   /// Looks for kernels inside a statement that cannot be imported.
   void descend(Stmt *statement, const Refusal &cause);
@@ -191,6 +192,7 @@ private:
   /// How deep the loops around each sweep's accesses nest.
   llvm::DenseMap<const Stmt *, unsigned> depths;
   const Region &whole;
+  const Refusal &wholeCause;
   mlir::MLIRContext &context;
   Sites &sites;
 };
@@ -208,6 +210,20 @@ Partitioner::Role Partitioner::classify(Stmt *&statement,
   auto result = importRegion(partOf(statement), "probe", context, sites);
   if (const auto *refusal = std::get_if<Refusal>(&result)) {
     cause = *refusal;
+    return Role::Host;
+  }
+  // A snapshot, as in `if (t % 10 == 0) copy(frames[t / 10], u)`.
+  if (isa<IfStmt>(statement) && !reaches(statement, computesElements) &&
+      std::get<ImportedKernel>(result)
+          .module
+          ->walk([&](mlir::Operation *op) {
+            return op->getLoc() == wholeCause.location
+                       ? mlir::WalkResult::interrupt()
+                       : mlir::WalkResult::advance();
+          })
+          .wasInterrupted() &&
+      wholeCause.isHostWork) {
+    cause = wholeCause;
     return Role::Host;
   }
   unsigned &deepest = depths[statement];
@@ -406,7 +422,7 @@ void Partitioner::descend(Stmt *statement, const Refusal &cause) {
 std::vector<Region> partitionRegion(const Region &region, const Refusal &cause,
                                     mlir::MLIRContext &context, Sites &sites) {
   Stmt *statement = region.statements.front();
-  Partitioner partitioner(region, context, sites);
+  Partitioner partitioner(region, cause, context, sites);
   // Such a `break` would leave the marker, and not the loop around it.
   if (!contains(statement, llvm::IsaPred<BreakStmt>, [](const Stmt *node) {
         return isLoop(node) || isa<SwitchStmt>(node);

@@ -29,6 +29,7 @@ public:
       : kernel(kernel), image(kernel.image), function(function), loop(loop) {}
 
   void write(bool answersTests);
+  void writeCounted();
 
 private:
   static constexpr Word mostSteps = 1 << 20;
@@ -41,6 +42,7 @@ private:
   }
   Known copy(mlir::Value value, Step &step);
   Known compute(OpResult result, Step &step);
+  Known copyLoop(scf::ForOp counted, unsigned result, Step &step);
   /// The step that starts with these values of the hands.
   Step stepFrom(ArrayRef<HostId> values) const;
   SmallVector<HostId> copyHands(ValueRange carried, Step &step);
@@ -68,6 +70,8 @@ Known ClockWriter::compute(OpResult result, Step &step) {
   std::optional<ScalarType> type = imported::scalarTypeOf(result.getType());
   if (!type)
     return std::nullopt;
+  if (auto counted = dyn_cast<scf::ForOp>(op))
+    return copyLoop(counted, result.getResultNumber(), step);
   if (APInt number; matchPattern(result, m_ConstantInt(&number)))
     return append(
         {.type = *type, .word = integerWord(*type, number.getZExtValue())});
@@ -93,6 +97,55 @@ Known ClockWriter::compute(OpResult result, Step &step) {
   return apply(operation->opcode, *type, std::move(operands));
 }
 
+Known ClockWriter::copyLoop(scf::ForOp counted, unsigned result, Step &step) {
+  Known lower = copy(counted.getLowerBound(), step),
+        upper = copy(counted.getUpperBound(), step),
+        stride = copy(counted.getStep(), step);
+  // The host may repeat steps, but not the cells of an innermost loop.
+  if (!lower || !upper || !stride ||
+      !counted.getBody()
+           ->walk([](scf::ForOp) { return WalkResult::interrupt(); })
+           .wasInterrupted())
+    return std::nullopt;
+  SmallVector<unsigned> carried;
+  for (auto [position, first] : llvm::enumerate(counted.getInitArgs()))
+    if (!isa<MemRefType>(first.getType()) && copy(first, step))
+      carried.push_back(position);
+
+  // Each value that turns out to depend on an array means another try.
+  for (size_t size = image.program.size(); llvm::is_contained(carried, result);
+       image.program.resize(size)) {
+    Step inside = step;
+    auto addCounter = [&](mlir::Value value) {
+      return *(inside[value] = append(
+                   {Kind::Counter, *imported::scalarTypeOf(value.getType())}));
+    };
+    HostId counter = addCounter(counted.getInductionVar());
+    for (unsigned position : carried)
+      addCounter(counted.getRegionIterArg(position));
+    HostId wanted = *inside[counted.getRegionIterArg(result)];
+    HostValue value{Kind::Repeat, image.program[wanted].type};
+    value.operands = {append({.word = INT64_MAX}),
+                      apply(Opcode::Less, ScalarType::I1, {counter, *upper}),
+                      wanted,
+                      counter,
+                      *lower,
+                      apply(Opcode::Add, ScalarType::I64, {counter, *stride})};
+    size_t known = carried.size();
+    llvm::erase_if(carried, [&](unsigned position) {
+      Known next = copy(counted.getYieldedValues()[position], inside);
+      value.operands.insert(value.operands.end(),
+                            {*inside[counted.getRegionIterArg(position)],
+                             *step[counted.getInitArgs()[position]],
+                             next.value_or(0)});
+      return !next;
+    });
+    if (carried.size() == known)
+      return append(std::move(value));
+  }
+  return std::nullopt;
+}
+
 Known ClockWriter::copy(mlir::Value value, Step &step) {
   if (auto found = step.find(value); found != step.end())
     return found->second;
@@ -102,7 +155,7 @@ Known ClockWriter::copy(mlir::Value value, Step &step) {
   else if (auto argument = cast<BlockArgument>(value);
            argument.getOwner() == &function.front())
     known = image.arguments[argument.getArgNumber()];
-  else if (argument.getOwner() == loop.getAfterBody())
+  else if (loop && argument.getOwner() == loop.getAfterBody())
     known =
         copy(loop.getConditionOp().getArgs()[argument.getArgNumber()], step);
   return step[value] = known;
@@ -317,7 +370,27 @@ void ClockWriter::write(bool answersTests) {
     test.erase();
 }
 
+void ClockWriter::writeCounted() {
+  for (KernelImage::Output &output : image.outputs) {
+    HostValue after = image.program[output.after];
+    if (after.kind != Kind::Result || after.type != ScalarType::F64)
+      continue;
+    size_t size = image.program.size();
+    Step outside;
+    if (Known exact = copy(
+            function.front().getTerminator()->getOperand(after.word), outside))
+      output.after = *exact;
+    else
+      image.program.resize(size);
+  }
+}
+
 } // namespace
+
+void addUpOnHost(ImportedKernel &kernel) {
+  ClockWriter(kernel, *kernel.module->getOps<func::FuncOp>().begin(), nullptr)
+      .writeCounted();
+}
 
 void runClockOnHost(ImportedKernel &kernel, bool answersTests) {
   auto function = *kernel.module->getOps<func::FuncOp>().begin();

@@ -7,6 +7,10 @@
 
 namespace wafer::frontend {
 
+/// Has the host compute each double that counted loops leave in a variable, if
+/// it depends on no array.
+void addUpOnHost(ImportedKernel &kernel);
+
 /// For a kernel that runs ahead: the host computes the doubles that depend on
 /// no array, and with `answersTests` also the tests of them.
 void runClockOnHost(ImportedKernel &kernel, bool answersTests);

@@ -2,7 +2,7 @@
 // floats would not: ten steps of 0.1 stay below 1 only in double. The wafer
 // still takes many steps in a launch.
 
-// RUN: %{compare} --flags=-Werror --run=0 --run=5
+// RUN: %{compare} --flags=-Werror --run=0 --run=5 --run=6
 // RUN: %{compare} --flags=-Werror --run=3 --run=4 --launches=11
 // RUN: %{compare} --flags=-Werror --run=1 --launches=4
 // RUN: %{compare} --flags=-Werror --run=2 --launches=3
@@ -70,6 +70,17 @@ int main(int argc, char **argv) {
       now += dt;
       ++steps;
     }
+    break;
+  case 5: // No test at all. In float this clock would stand still.
+    now = 1e9;
+#pragma wafer stencil
+    for (int round = 0; round < argc; ++round)
+      for (int t = 0; t < 7; t += 2) {
+        sweep(u, v);
+        exchange(&u, &v);
+        now += dt;
+        dt *= t == 4 ? 1.1 : 0.99;
+      }
     break;
   default: // Data ends the loop first.
 #pragma wafer stencil
