@@ -35,8 +35,8 @@ Expected<std::string> readText(StringRef path) {
   return (*buffer)->getBuffer().str();
 }
 
-/// Atomic, so that a full disk leaves the old text.
-Error writeText(StringRef path, StringRef text) {
+/// Writes the text beside `path`, and gives that file's name.
+Expected<std::string> stageText(StringRef path, StringRef text) {
   if (auto failure = sys::fs::create_directories(sys::path::parent_path(path)))
     return createFileError(path, failure);
   unsigned mode = sys::fs::all_read | sys::fs::all_write;
@@ -58,11 +58,31 @@ Error writeText(StringRef path, StringRef text) {
   std::error_code failure = out.error();
   out.clear_error();
   if (!failure)
-    failure = sys::fs::rename(temporary, path);
-  if (!failure)
-    return Error::success();
+    return temporary;
   ::unlink(temporary.c_str());
   return createFileError(path, failure);
+}
+
+/// Replaces no file until all are written, so a full disk leaves the old ones.
+Error writeTexts(StringRef directory, const Files &texts) {
+  Files staged;
+  scope_exit discard([&] {
+    for (const auto &[path, temporary] : staged)
+      ::unlink(temporary.c_str());
+  });
+  for (const auto &[name, text] : texts) {
+    std::string path = join(directory, name);
+    Expected<std::string> temporary = stageText(path, text);
+    if (!temporary)
+      return temporary.takeError();
+    staged[path] = *temporary;
+  }
+  for (; !staged.empty(); staged.erase(staged.begin())) {
+    const auto &[path, temporary] = *staged.begin();
+    if (std::error_code failure = sys::fs::rename(temporary, path))
+      return createFileError(path, failure);
+  }
+  return Error::success();
 }
 
 Expected<Files> readRecord(StringRef path) {
@@ -83,11 +103,11 @@ Expected<Files> readRecord(StringRef path) {
   return record;
 }
 
-Error writeRecord(StringRef path, const Files &record) {
+std::string textOfRecord(const Files &record) {
   std::string text = (recordHeader + "\n").str();
   for (const auto &[name, digest] : record)
     text += (Twine(digest) + " " + name + "\n").str();
-  return writeText(path, text);
+  return text;
 }
 
 /// Whether the file must be written; an error if that would lose anything.
@@ -140,30 +160,29 @@ Error writeFiles(StringRef directory, const Files &files, bool dropStale) {
   Expected<Files> record = readRecord(recordPath);
   if (!record)
     return record.takeError();
-  std::vector<const Files::value_type *> pending;
+  Files pending;
   for (const auto &file : files) {
     Expected<bool> needed =
         mustWrite(directory, file.first, file.second, *record);
     if (!needed)
       return needed.takeError();
     if (*needed)
-      pending.push_back(&file);
+      pending.insert(file);
   }
 
-  Files before = *record;
-  Error outcome = [&]() -> Error {
-    for (const auto *file : pending) {
-      if (Error error = writeText(join(directory, file->first), file->second))
-        return error;
-      (*record)[file->first] = digestOf(file->second);
-    }
-    if (dropStale)
-      dropStaleFiles(directory, files, *record);
+  for (const auto &[name, text] : pending)
+    (*record)[name] = digestOf(text);
+  if (!pending.empty())
+    pending[recordName.str()] = textOfRecord(*record);
+  if (Error error = writeTexts(directory, pending))
+    return error;
+
+  size_t recorded = record->size();
+  if (dropStale)
+    dropStaleFiles(directory, files, *record);
+  if (record->size() == recorded)
     return Error::success();
-  }();
-  if (*record == before)
-    return outcome;
-  return joinErrors(std::move(outcome), writeRecord(recordPath, *record));
+  return writeTexts(directory, {{recordName.str(), textOfRecord(*record)}});
 }
 
 bool belongsToKernel(StringRef name, bool atTop) {

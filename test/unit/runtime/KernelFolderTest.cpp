@@ -1,5 +1,7 @@
 #include "runtime/folder/HostScripts.h"
 #include "test/unit/runtime/Support.h"
+#include <csignal>
+#include <sys/resource.h>
 #include <thread>
 #include <unistd.h>
 
@@ -82,4 +84,26 @@ TEST(KernelFolder, DigestSeesNamesAndText) {
   EXPECT_EQ(digest("a", "bc"), digest("a", "bc"));
   EXPECT_NE(digest("a", "bc"), digest("ab", "c"));
   EXPECT_NE(digest("a", "bc"), digest("a", "bd"));
+}
+
+TEST(KernelFolder, ChangesNoFileUnlessAllCanBeWritten) {
+  TemporaryDirectory directory;
+  KernelFolder old{{{"a.csl", "old"}, {"z.csl", "old"}}};
+  cantFail(old.write(directory.path));
+
+  // A limit on the size of files stands in for a full disk.
+  rlimit usual{};
+  getrlimit(RLIMIT_FSIZE, &usual);
+  rlimit small{1000, usual.rlim_max};
+  auto handler = std::signal(SIGXFSZ, SIG_IGN);
+  setrlimit(RLIMIT_FSIZE, &small);
+  std::string message = messageOf(
+      KernelFolder{{{"a.csl", "new"}, {"z.csl", std::string(2000, 'x')}}}.write(
+          directory.path));
+  setrlimit(RLIMIT_FSIZE, &usual);
+  std::signal(SIGXFSZ, handler);
+
+  EXPECT_THAT(message, HasSubstr("z.csl"));
+  EXPECT_EQ(cantFail(KernelFolder::read(directory.path)).files, old.files);
+  EXPECT_NE(access((directory / "a.csl.partial0").c_str(), F_OK), 0);
 }
