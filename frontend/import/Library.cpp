@@ -15,13 +15,12 @@ static bool isOneOf(StringRef name, std::initializer_list<StringRef> names) {
 static std::optional<Opcode> mathOpcode(StringRef name) {
   using enum Opcode;
   static const llvm::StringMap<Opcode> opcodes = {
-      {"fabs", Abs},      {"abs", Abs},      {"sqrt", Sqrt}, {"exp", Exp},
-      {"log", Log},       {"pow", Pow},      {"sin", Sin},   {"cos", Cos},
-      {"tanh", Tanh},     {"floor", Floor},  {"ceil", Ceil}, {"fmin", FloatMin},
-      {"fmax", FloatMax}, {"tan", Tan},      {"asin", Asin}, {"acos", Acos},
-      {"atan", Atan},     {"atan2", Atan2},  {"sinh", Sinh}, {"cosh", Cosh},
-      {"cbrt", Cbrt},     {"erf", Erf},      {"log2", Log2}, {"log10", Log10},
-      {"round", Round},   {"fmod", FloatRem}};
+      {"abs", Abs},
+      {"fmin", FloatMin},
+      {"fmax", FloatMax},
+#define MATH_FUNCTION(NAME, FUNCTION, ARGUMENTS, OP, CSL) {#FUNCTION, NAME},
+#include "runtime/image/Operations.def"
+  };
   auto found = opcodes.find(name);
   if (found == opcodes.end() && name.consume_back("f"))
     found = opcodes.find(name);

@@ -112,6 +112,8 @@ public:
       return Expression{operand(0) + " - " + operands[1].text.substr(1), true};
     if (StringRef pattern = findPattern(); !pattern.empty())
       return fill(pattern);
+    if (StringRef function = findLibraryFunction(); !function.empty())
+      return Expression{formatv("math.{0}({1})", function, list(operands))};
     if (isa<math::MathDialect>(op->getDialect()) || isa<arith::RemFOp>(op))
       return emitError(op->getLoc())
              << "CSL has no '" << op->getName().stripDialect()
@@ -243,6 +245,13 @@ private:
         .Default("");
   }
 
+  StringRef findLibraryFunction() const {
+    return llvm::StringSwitch<StringRef>(op->getName().getStringRef())
+#define MATH_FUNCTION(NAME, FUNCTION, ARGUMENTS, OP, CSL) .Case(OP, CSL)
+#include "runtime/image/Operations.def"
+        .Default("");
+  }
+
   StringRef findPattern() const {
     if (auto compare = dyn_cast<arith::CmpIOp>(op))
       return patternFor(compare.getPredicate());
@@ -294,20 +303,10 @@ private:
         {"csl.cast", "@ptrcast({7}, {0})"},
         {"math.fma", "{0} * {1} + {2}"},
         {"math.absi", "if ({0} < 0) -{0} else {0}"},
-        {"math.absf", "math.abs_f32({0})"},
-        {"math.ceil", "math.ceil_f32({0})"},
-        {"math.cos", "math.cos_f32({0})"},
-        {"math.exp", "math.exp_f32({0})"},
-        {"math.floor", "math.floor_f32({0})"},
         {"math.isfinite", "math.isFinite_f32({0})"},
         {"math.isinf", "math.isInf_f32({0})"},
         {"math.isnan", "math.isNaN_f32({0})"},
-        {"math.log", "math.log_f32({0})"},
-        {"math.powf", "math.pow_f32({0}, {1})"},
-        {"math.rsqrt", "math.invsqrt_f32({0})"},
-        {"math.sin", "math.sin_f32({0})"},
-        {"math.sqrt", "math.sqrt_f32({0})"},
-        {"math.tanh", "math.tanh_f32({0})"}};
+        {"math.rsqrt", "math.invsqrt_f32({0})"}};
     return patterns.lookup(op->getName().getStringRef());
   }
 

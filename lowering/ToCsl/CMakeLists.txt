@@ -1,1 +1,1 @@
-wafer_lowering_sources(CslStencilToCsl.cpp Names.cpp Program.cpp View.cpp)
+wafer_lowering_sources(CslStencilToCsl.cpp Messages.cpp Names.cpp Program.cpp View.cpp)

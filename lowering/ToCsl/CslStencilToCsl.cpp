@@ -2,7 +2,7 @@
 
 #include "dialects/Target/Target.h"
 #include "lowering/Passes.h"
-#include "lowering/ToCsl/Program.h"
+#include "lowering/ToCsl/Messages.h"
 #include "lowering/ToCsl/View.h"
 #include "mlir/IR/Iterators.h"
 
@@ -61,7 +61,8 @@ public:
     timestamps = program.declare(Program::HostArray::Timestamps,
                                  builder.getIntegerType(16, /*isSigned=*/false),
                                  /*length=*/6);
-    call(loc, Library::Timer, "start", addressOf(loc, timestamps));
+    program.call(builder, loc, Library::Timer, "start",
+                 addressOf(loc, timestamps));
 
     for (Operation *op : collectOps<Operation *>(kernel)) {
       builder.setInsertionPoint(op);
@@ -83,13 +84,6 @@ private:
     return csl::AddressOp::create(
         builder, loc, csl::PointerType::get(loc.getContext(), array.getType()),
         array.getSymName());
-  }
-
-  Value call(Location loc, Library library, const Twine &member,
-             ValueRange arguments = {}, Type result = {}) {
-    return csl::MemberCallOp::create(builder, loc, result, program.use(library),
-                                     member.str(), arguments)
-        .getResult();
   }
 
   /// Past cslc's limit on arguments, the host writes them all to an array.
@@ -176,13 +170,13 @@ private:
     std::optional<LogicalResult> converted =
         TypeSwitch<Operation *, std::optional<LogicalResult>>(op)
             .Case<csl_stencil::VectorOp, csl_stencil::AccumulateOp,
-                  csl_stencil::ShiftOp, csl_stencil::StreamOp,
-                  csl_stencil::AllReduceOp, csl_stencil::ClearCopiesOp,
-                  csl_stencil::GatherOp, csl_stencil::WindowOp,
-                  csl_stencil::PositionOp, memref::GetGlobalOp, memref::LoadOp,
-                  memref::StoreOp, memref::CopyOp, func::ReturnOp>(
+                  csl_stencil::WindowOp, csl_stencil::PositionOp,
+                  memref::GetGlobalOp, memref::LoadOp, memref::StoreOp,
+                  memref::CopyOp, func::ReturnOp>(
                 [&](auto known) { return rewrite(known); })
-            .Default(std::nullopt);
+            .Default([&](Operation *) {
+              return convertMessage(builder, program, op);
+            });
     if (converted && succeeded(*converted))
       op->erase();
     return converted.value_or(success());
@@ -230,130 +224,6 @@ private:
                        op.getSource(), op.getTarget());
   }
 
-  /// Runs `emit` inside an `if` on a library's constant, or on its function at
-  /// compile time.
-  void emitIf(Location loc, Library library, StringRef member,
-              ValueRange arguments, function_ref<void()> emit) {
-    Value holds =
-        csl::MemberValueOp::create(builder, loc, builder.getI1Type(),
-                                   program.use(library), member, arguments);
-    OpBuilder::InsertionGuard restore(builder);
-    builder.setInsertionPointToStart(
-        scf::IfOp::create(builder, loc, holds).thenBlock());
-    emit();
-  }
-
-  LogicalResult rewrite(csl_stencil::ShiftOp op) {
-    struct Transfer {
-      csl_stencil::Link link;
-      Value source, destination, count;
-    };
-    Location loc = op.getLoc();
-    SmallVector<Transfer> transfers;
-    for (auto [link, source, destination] :
-         llvm::zip(op.getLinks().getAsRange<csl_stencil::LinkAttr>(),
-                   op.getSources(), op.getDestinations())) {
-      FailureOr<View> from = View::of(builder, source);
-      FailureOr<View> to = View::of(builder, destination);
-      if (failed(from) || failed(to))
-        return failure();
-      transfers.push_back({link.getValue(), from->descriptor(builder, loc),
-                           to->descriptor(builder, loc),
-                           to->count(builder, loc)});
-    }
-    if (!op.getInTurns()) {
-      for (auto [link, source, destination, count] : transfers)
-        call(loc, Library::Halo, "shift_" + stringifyLink(link),
-             {source, destination, count});
-      csl::AwaitOp::create(builder, loc, program.dispatcher());
-      return success();
-    }
-
-    auto onEachLink = [&](StringRef verb, Value Transfer::*cells) {
-      for (const Transfer &transfer : transfers)
-        call(loc, Library::Stream, verb + (op.getAround() ? "_around" : ""),
-             {linkValue(loc, transfer.link), transfer.*cells, transfer.count});
-    };
-    auto give = [&] { onEachLink("give", &Transfer::source); };
-    emitIf(loc, Library::Stream, "gives_first", {}, give);
-    onEachLink("take", &Transfer::destination);
-    emitIf(loc, Library::Stream, "gives_last", {}, give);
-    return success();
-  }
-
-  Value linkValue(Location loc, csl_stencil::Link link) {
-    return csl::MemberValueOp::create(
-        builder, loc, builder.getIndexType(), program.use(Library::Links),
-        (stringifyLink(link) + "ward").str(), ValueRange());
-  }
-
-  /// Each column is written twice, before the send and after it. Which of the
-  /// two a PE runs is known when it is compiled.
-  LogicalResult rewrite(csl_stencil::StreamOp op) {
-    if (!op.hasPureBufferSemantics())
-      return op.emitOpError("must be bufferized first");
-    Location loc = op.getLoc();
-    IRMapping descriptors;
-    FailureOr<View> column = View::of(builder, op.getSource());
-    for (Value memref : op->getOperands()) {
-      FailureOr<View> view = View::of(builder, memref);
-      if (failed(view) || failed(column))
-        return failure();
-      descriptors.map(memref,
-                      view->stretchedTo(*column).descriptor(builder, loc));
-    }
-    Value count = column->count(builder, loc);
-    Value link = linkValue(loc, op.getLink());
-    auto receive = [&](size_t index) {
-      Function function =
-          cast<csl_stencil::FunctionAttr>(op.getFunctions()[index]).getValue();
-      Value total = descriptors.lookup(op.getOutputs()[op.getTargets()[index]]);
-      int64_t seed = op.getSeedOf()[index];
-      SmallVector<Value> arguments = {link, total};
-      if (function != Function::Move && function != Function::Neg)
-        arguments.push_back(seed < 0 ? total
-                                     : descriptors.lookup(op.getSeeds()[seed]));
-      arguments.push_back(count);
-      call(loc, Library::Stream, stringifyFunction(function), arguments);
-    };
-    auto receiveAll = [&](StringRef when) {
-      for (size_t index = 0; index < op.getTargets().size(); ++index)
-        emitIf(loc, Library::Links, when,
-               {link, indexConstant(builder, loc, index + 1)},
-               [&] { receive(index); });
-    };
-    receiveAll("comes_before");
-    call(loc, Library::Stream, "send",
-         {link, descriptors.lookup(op.getSource()), count});
-    receiveAll("comes_after");
-    return success();
-  }
-
-  LogicalResult rewrite(csl_stencil::AllReduceOp op) {
-    Location loc = op.getLoc();
-    StringRef type = op.getType().isF32() ? "_f32" : "_i32";
-    op.replaceAllUsesWith(call(loc, Library::Reduce, op.getKind() + type,
-                               op.getValue(), op.getType()));
-    return success();
-  }
-
-  LogicalResult callOnTable(Location loc, StringRef member, Value table) {
-    FailureOr<View> view = View::of(builder, table);
-    if (failed(view))
-      return failure();
-    call(loc, Library::Reduce, member,
-         {view->pointer(builder), view->count(builder, loc)});
-    return success();
-  }
-
-  LogicalResult rewrite(csl_stencil::ClearCopiesOp op) {
-    return callOnTable(op.getLoc(), "clear_copies", op.getTable());
-  }
-
-  LogicalResult rewrite(csl_stencil::GatherOp op) {
-    return callOnTable(op.getLoc(), "gather", op.getTable());
-  }
-
   LogicalResult rewrite(csl_stencil::WindowOp op) {
     csl::WindowOp parameters = program.parametersOf(op);
     auto valueOf = [&](StringRef name) -> Value {
@@ -366,9 +236,9 @@ private:
   }
 
   LogicalResult rewrite(csl_stencil::PositionOp op) {
-    op.replaceAllUsesWith(call(op.getLoc(), Library::Links,
-                               op.getAxis() == 0 ? "position_x" : "position_y",
-                               {}, op.getType()));
+    op.replaceAllUsesWith(program.call(
+        builder, op.getLoc(), Library::Links,
+        op.getAxis() == 0 ? "position_x" : "position_y", {}, op.getType()));
     return success();
   }
 
@@ -414,8 +284,9 @@ private:
       csl::StoreOp::create(builder, loc, bits, array,
                            indexConstant(builder, loc, number));
     }
-    call(loc, Library::Timer, "stop", addressOf(loc, timestamps));
-    call(loc, Library::Memcpy, "unblock_cmd_stream");
+    program.call(builder, loc, Library::Timer, "stop",
+                 addressOf(loc, timestamps));
+    program.call(builder, loc, Library::Memcpy, "unblock_cmd_stream");
     csl::ReturnOp::create(builder, loc);
     return success();
   }

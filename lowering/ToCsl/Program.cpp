@@ -97,6 +97,13 @@ StringRef Program::use(Library library) {
   return name;
 }
 
+Value Program::call(OpBuilder &builder, Location at, Library library,
+                    const Twine &member, ValueRange arguments, Type result) {
+  return csl::MemberCallOp::create(builder, at, result, use(library),
+                                   member.str(), arguments)
+      .getResult();
+}
+
 StringRef Program::dispatcher() {
   if (!module.lookupSymbol(dispatcherName)) {
     OpBuilder builder = atEnd();

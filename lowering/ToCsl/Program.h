@@ -20,6 +20,11 @@ public:
   /// Imports the library, if that is still to do, and gives its name.
   llvm::StringRef use(Library library);
 
+  /// Calls one of its functions. With a `result` type, gives the value.
+  mlir::Value call(mlir::OpBuilder &builder, mlir::Location at, Library library,
+                   const llvm::Twine &member, mlir::ValueRange arguments = {},
+                   mlir::Type result = {});
+
   /// The task that the libraries activate when communication has ended.
   llvm::StringRef dispatcher();
 

@@ -1,5 +1,6 @@
 #include "runtime/image/Arithmetic.h"
 
+#include "llvm/ADT/StringRef.h"
 #include "llvm/Support/ErrorHandling.h"
 #include "llvm/Support/MathExtras.h"
 #include <cmath>
@@ -36,6 +37,14 @@ uint64_t zeroExtend(ScalarType type, Word word) {
   return word & llvm::maskTrailingOnes<uint64_t>(bitsOf(type));
 }
 
+bool isHostOnly(Opcode opcode) {
+#define MATH_FUNCTION(NAME, FUNCTION, ARGUMENTS, OP, CSL)                      \
+  if (opcode == Opcode::NAME)                                                  \
+    return llvm::StringRef(CSL).empty();
+#include "runtime/image/Operations.def"
+  return false;
+}
+
 template <typename T>
 static T computeFloat(Opcode opcode, T a, T b) {
   switch (opcode) {
@@ -49,29 +58,9 @@ static T computeFloat(Opcode opcode, T a, T b) {
   case Opcode::FloatNegate: return -a;
   case Opcode::FloatMin: return std::fmin(a, b);
   case Opcode::FloatMax: return std::fmax(a, b);
-  case Opcode::FloatRem: return std::fmod(a, b);
-  case Opcode::Abs: return std::fabs(a);
-  case Opcode::Sqrt: return std::sqrt(a);
-  case Opcode::Exp: return std::exp(a);
-  case Opcode::Log: return std::log(a);
-  case Opcode::Pow: return std::pow(a, b);
-  case Opcode::Sin: return std::sin(a);
-  case Opcode::Cos: return std::cos(a);
-  case Opcode::Tanh: return std::tanh(a);
-  case Opcode::Floor: return std::floor(a);
-  case Opcode::Ceil: return std::ceil(a);
-  case Opcode::Tan: return std::tan(a);
-  case Opcode::Asin: return std::asin(a);
-  case Opcode::Acos: return std::acos(a);
-  case Opcode::Atan: return std::atan(a);
-  case Opcode::Atan2: return std::atan2(a, b);
-  case Opcode::Sinh: return std::sinh(a);
-  case Opcode::Cosh: return std::cosh(a);
-  case Opcode::Cbrt: return std::cbrt(a);
-  case Opcode::Erf: return std::erf(a);
-  case Opcode::Log2: return std::log2(a);
-  case Opcode::Log10: return std::log10(a);
-  case Opcode::Round: return std::round(a);
+#define MATH_FUNCTION(NAME, FUNCTION, ARGUMENTS, OP, CSL) \
+  case Opcode::NAME: return std::FUNCTION ARGUMENTS;
+#include "runtime/image/Operations.def"
   default: return 0;
     // clang-format on
   }

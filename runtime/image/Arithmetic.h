@@ -21,8 +21,9 @@ enum class Opcode : uint8_t {
 using Word = int64_t;
 
 inline bool isFloat(ScalarType type) { return type >= ScalarType::F32; }
-inline bool isHostOnly(Opcode opcode) { return opcode >= Opcode::Tan; }
 inline double toDouble(Word word) { return std::bit_cast<double>(word); }
+
+bool isHostOnly(Opcode opcode);
 
 unsigned bytesOf(ScalarType type);
 unsigned bitsOf(ScalarType type);
