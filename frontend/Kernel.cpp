@@ -171,6 +171,8 @@ static void completeImage(ImportedKernel &imported, const Region &region) {
   image.options = region.clauses.options;
   if (ast.getLangOpts().NoHonorNaNs)
     image.options["finite-math"];
+  if (ast.getLangOpts().AllowRecip)
+    image.options["reciprocal-math"];
   auto function = *imported.module->getOps<mlir::func::FuncOp>().begin();
   image.shape = shapeArguments(function);
   image.pointers.clear();

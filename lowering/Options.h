@@ -14,9 +14,9 @@ namespace wafer {
 
 /// The names that `--wafer-disable` takes.
 inline constexpr llvm::StringLiteral optimisationNames[] = {
-    "full-stencil",    "normalise",  "reciprocal", "hoist-exchange",
-    "turns",           "unroll",     "pad-banks",  "wrap",
-    "defer-receivers", "precompute", "ghost",      "arrival"};
+    "full-stencil", "normalise", "reciprocal", "hoist-exchange",  "turns",
+    "unroll",       "pad-banks", "wrap",       "defer-receivers", "precompute",
+    "zero-padding", "ghost",     "arrival"};
 
 /// The values that `--wafer-exchange` takes.
 inline constexpr llvm::StringLiteral exchangeNames[] = {"auto", "buffered",

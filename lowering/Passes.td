@@ -44,6 +44,16 @@ def LocaliseCellsPass : Pass<"stencil-localise-cells"> {
   }];
 }
 
+def ZeroPaddingPass : Pass<"stencil-zero-padding"> {
+  let summary = "Read zeros beyond a grid's edge, instead of testing for it";
+  let description = [{
+    For `i > 0 ? u[i - 1] : 0`, a sweep reads a copy of `u` whose padding is
+    undefined, and then chooses by position. With the padding cleared once, the
+    choice can go.
+  }];
+  let dependentDialects = ["::mlir::arith::ArithDialect"];
+}
+
 def NormalisePass : Pass<"stencil-normalise"> {
   let summary = "Rewrite each sweep's sums for the vector instructions";
   let description = [{
@@ -72,7 +82,7 @@ def PrecomputePass : Pass<"stencil-precompute"> {
   }];
   let options = [
     Option<"reciprocal", "reciprocal", "bool", "true",
-           "Divide by such a value by multiplying with its reciprocal">
+           "Where `arcp` allows, multiply by such a value's reciprocal">
   ];
   let dependentDialects = ["::mlir::arith::ArithDialect",
                            "::wafer::csl_stencil::CslStencilDialect"];

@@ -26,6 +26,8 @@ void wafer::addPlanning(OpPassManager &passes, const LoweringOptions &options,
   passes.addPass(createLocaliseCellsPass());
   // Equal accesses must be one value before terms can merge.
   addCleanup(passes);
+  if (options.isEnabled("zero-padding"))
+    passes.addPass(createZeroPaddingPass());
   passes.addPass(createNormalisePass(
       {options.isEnabled("normalise"), options.isEnabled("reciprocal")}));
   if (attempt.precomputes && options.isEnabled("precompute"))

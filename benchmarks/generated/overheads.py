@@ -8,19 +8,23 @@ from generated.launches import Case, launch, markdown
 
 STEPS = 20
 
-# The heat kernel's cycles a point on WSE-3: three additions, two multiply-adds and a copy.
-HEAT_ARITHMETIC = 3 * 0.5 + 2 * 1 + 0.25
+# Each kernel's cycles a point on WSE-3, at 0.5 for an addition, 1 for a product or a multiply-add,
+# and 0.25 for a copy.
+ARITHMETIC = {"heat": 3 * 0.5 + 2 + 0.25, "plane": 5.0, "membrane": 5 * 0.5 + 3}
+BLOCKS = [("heat", side) for side in (8, 16, 32, 56)]
+BLOCKS += [("plane", 56), ("membrane", 48), ("membrane", 56)]
 
 
 def blocks_table() -> str:
     rows = []
-    for side in (8, 16, 32, 56):
+    for kernel, side in BLOCKS:
         cells = 4 * side + 2
-        cycles = launch(Case("heat", (cells, cells, 1), STEPS, fabric="4x4")).cycles
+        cycles = launch(Case(kernel, (cells, cells, 1), STEPS, fabric="4x4")).cycles
         per_point = cycles / STEPS / side**2
-        overhead = per_point / HEAT_ARITHMETIC - 1
-        rows.append([f"{side} × {side}", f"{per_point:.2f}", f"{overhead:+.0%}"])
-    return markdown(["Cells a PE", "Cycles a point", "Over the arithmetic"], rows)
+        overhead = per_point / ARITHMETIC[kernel] - 1
+        figures = [f"{ARITHMETIC[kernel]:.2f}", f"{per_point:.2f}", f"{overhead:+.0%}"]
+        rows.append([f"`{kernel}.c`, {side} × {side}", *figures])
+    return markdown(["Kernel and block", "Arithmetic alone", "Cycles a point", "Over"], rows)
 
 
 SMALL_BLOCKS = ("2D star, blocks of 8 × 8", Case("plane", (32, 32, 1), STEPS, block="8x8"))
@@ -29,7 +33,11 @@ LARGE_BLOCKS = ("2D star, blocks of 56 × 56", Case("plane", (168, 168, 1), STEP
 PERIODIC = ("periodic Jacobi, a receiver", Case("periodic", (24, 24, 40), 8))
 DIFFUSION = ("Diffusion", Case("diffusion", (10, 10, 704), 4, block="1x1"))
 ACOUSTIC = ("Acoustic", Case("acoustic", (10, 10, 604), 4, block="1x1"))
-RED_BLACK = ("red-black relaxation", Case("relaxation", (64, 64, 1), 100, block="32x32"))
+RED_BLACK = (
+    "red-black relaxation",
+    Case("relaxation", (64, 64, 1), 100, ("-freciprocal-math",), block="32x32"),
+)
+GUARDED = ("the guarded wave equation", Case("wave", (10, 10, 40), 10))
 SWITCHES = [
     ("exchange=buffered", DIFFUSION),
     ("exchange=buffered", LARGE_BLOCKS),
@@ -40,6 +48,7 @@ SWITCHES = [
     ("disable=pad-banks", ODD_BLOCKS),
     ("disable=unroll", SMALL_BLOCKS),
     ("disable=turns", SMALL_BLOCKS),
+    ("disable=zero-padding", GUARDED),
     ("disable=wrap", PERIODIC),
     ("disable=defer-receivers", PERIODIC),
 ]
@@ -48,7 +57,7 @@ SWITCHES = [
 def optimisations_table() -> str:
     rows = []
     for switch, (name, case) in SWITCHES:
-        without = launch(replace(case, flags=(f"--wafer-{switch}",)))
+        without = launch(replace(case, flags=(*case.flags, f"--wafer-{switch}")))
         rows.append(
             [f"`--wafer-{switch}` on {name}", f"{without.cycles / launch(case).cycles:.2f}"]
         )

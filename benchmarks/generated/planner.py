@@ -10,6 +10,8 @@ from generated.launches import Case, DoesNotFitError, launch, markdown
 
 # The last is a buffered exchange that may go in turns.
 EXCHANGES = ("exchange=buffered", "exchange=ghost", "exchange=arrival", "disable=ghost,arrival")
+# The ghost cells that wrapped or guarded reads add to an axis.
+PADDING = {"periodic": 2, "wave": 8}
 BOX = ("-DBOX=1",)
 WSE2 = ("--wafer-arch=wse2",)
 SHAPES = [
@@ -26,7 +28,7 @@ SHAPES = [
     ("Jacobi with a residual", Case("residual", (32, 32, 1), 10, fabric="8x8")),
     ("periodic Jacobi", Case("periodic", (12, 12, 12), 10, fabric="5x5")),
     ("Diffusion, WSE-2", Case("diffusion", (14, 10, 9), 10, WSE2, fabric="7x5")),
-    ("wave with a source", Case("wave", (11, 13, 40), 10, fabric="11x13")),
+    ("wave with a source", Case("wave", (6, 7, 40), 10, fabric="7x7")),
     ("red-black relaxation", Case("relaxation", (20, 36, 1), 10, fabric="4x6")),
     ("UVBKE", Case("uvbke", (9, 7, 5), 1, fabric="9x7")),
 ]
@@ -39,8 +41,7 @@ def blocks_along(cells: int, most_pes: int) -> list[int]:
 
 def alternatives(case: Case) -> list[Case]:
     width, height = map(int, case.fabric.split("x"))
-    # A periodic grid has a ghost cell at each end.
-    x, y = (cells + 2 * (case.kernel == "periodic") for cells in case.sizes[:2])
+    x, y = (cells + PADDING.get(case.kernel, 0) for cells in case.sizes[:2])
     return [
         replace(case, block=f"{bx}x{by}", flags=(*case.flags, f"--wafer-{exchange}"))
         for bx in blocks_along(x, width)

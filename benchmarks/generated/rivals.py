@@ -33,9 +33,9 @@ def columns(kernel: str, height: int, steps: int = 4) -> Case:
     return Case(kernel, (16, 16, height), steps, block="1x1")
 
 
-def wave(height: int, side: int, their_cycles: int) -> Contest:
-    case = Case("wave", (side, side, height + 8), 10, ("--wafer-arch=wse2",), block="1x1")
-    return Contest(f"25-pt-stencil, z = {height}, ours on {side} × {side}", case, their_cycles)
+def wave(height: int, their_cycles: int) -> Contest:
+    case = Case("wave", (10, 10, height), 10, ("--wafer-arch=wse2",), fabric="10x10")
+    return Contest(f"25-pt-stencil, z = {height}", case, their_cycles)
 
 
 def plane(shape: str, radius: int, steps: int, their_cycles: int) -> Contest:
@@ -55,10 +55,8 @@ XDSL = [
 ]
 
 BY_HAND = [
-    wave(10, 10, 9938),
-    wave(10, 18, 9938),
-    wave(838, 10, 529408),
-    wave(838, 18, 529408),
+    wave(10, 9938),
+    wave(838, 529408),
     plane("star", 1, 1, 1025),
     plane("star", 1, 4, 4079),
     plane("star", 2, 1, 2035),

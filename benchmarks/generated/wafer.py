@@ -15,7 +15,7 @@ BYTES_A_SECOND = 8 * 7e9 / 8
 
 
 def row(contest: Contest) -> list[str]:
-    case = contest.case
+    case = replace(contest.case, flags=("-DLARGE",))
     small = launch(case)
     steps, step_cycles = 1, float(small.cycles)
     # Both runs include the start and the end, which their difference leaves out.

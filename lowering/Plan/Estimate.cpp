@@ -171,20 +171,24 @@ Grid Estimator::withGhosts(Grid grid) const {
   return grid;
 }
 
+bool Estimator::takesAllOnArrival(const Grid &grid) const {
+  for (const PlannedSweep &sweep : sweeps)
+    for (const PlannedSweep::Input &input : sweep.inputs) {
+      Footprint::Exchange needed = input.footprint.exchangeOn(grid);
+      if (!needed.relays.empty() ||
+          (!needed.halo.isEmpty() &&
+           needed.halo.layout != csl_stencil::Layout::Arrival))
+        return false;
+    }
+  return true;
+}
+
 std::optional<Grid> Estimator::withRadii(Grid grid) const {
   if (grid.axes[0].block != 1 || grid.axes[1].block != 1 || grid.fold)
     return std::nullopt;
   grid.radii = widestReach(grid);
-  bool isAllOnArrival =
-      *llvm::max_element(grid.radii) <= Target::longestMulticast;
-  for (const PlannedSweep &sweep : sweeps)
-    for (const PlannedSweep::Input &input : sweep.inputs) {
-      Footprint::Exchange needed = input.footprint.exchangeOn(grid);
-      isAllOnArrival &= needed.relays.empty() &&
-                        (needed.halo.isEmpty() ||
-                         needed.halo.layout == csl_stencil::Layout::Arrival);
-    }
-  if (!isAllOnArrival)
+  if (*llvm::max_element(grid.radii) > Target::longestMulticast ||
+      !takesAllOnArrival(grid))
     for (int64_t &radius : grid.radii)
       radius = std::min<int64_t>(radius, 1);
   return grid;
@@ -229,7 +233,7 @@ Plan Estimator::planOn(const Grid &grid, Tactics tactics) const {
       return double(count) * part.fixed + double(height) * part.perCell;
     };
     plan.sweeps.push_back(
-        {chunk, {inAll(cost.arithmetic), inAll(cost.messages)}});
+        {chunk, cost.strips, {inAll(cost.arithmetic), inAll(cost.messages)}});
     plan.cycles += sweep.runs * plan.sweeps.back().cycles.total();
     workingCells =
         std::max(workingCells, fixed + chunk * cost.bufferCells.perCell);

@@ -17,8 +17,10 @@ struct Cycles {
 struct Plan {
   Grid grid;
   Tactics tactics;
+  /// Whether columns from beyond the fabric's edge stand for zeros.
+  bool takesZerosBeyond = false;
   struct Sweep {
-    int64_t chunk;
+    int64_t chunk, strips;
     /// For one run of it.
     Cycles cycles;
   };
@@ -41,6 +43,8 @@ public:
   /// link of radius above 1 carries nothing else, so then every exchange must
   /// use it.
   std::optional<Grid> withRadii(Grid grid) const;
+
+  bool takesAllOnArrival(const Grid &grid) const;
 
   /// The longest chunks that fit on `grid`.
   Plan planOn(const Grid &grid, Tactics tactics) const;

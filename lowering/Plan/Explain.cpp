@@ -32,6 +32,9 @@ static void describe(const PlannedSweep &sweep, Plan::Sweep part,
     remark << ", distant blocks relayed: " << relays;
   if (part.chunk < apply.getBox()[2].size())
     remark << "; in chunks of " << part.chunk << " cells, as longer do not fit";
+  if (part.strips > 1)
+    remark << "; in " << part.strips
+           << " strips, as a whole block does not fit";
   remark << describe(part.cycles);
 }
 
@@ -44,6 +47,7 @@ void wafer::explainPlan(func::FuncOp kernel, const Estimator &estimator,
       << ", in blocks of " << grid.axes[0].block << " x " << grid.axes[1].block
       << (grid.hasGhosts() ? " with ghost cells" : "")
       << (grid.hasRadii() ? " exchanged on arrival" : "")
+      << (plan.takesZerosBeyond ? " with zeros beyond the edge" : "")
       << (grid.wraps ? " around the edges" : "") << " and about "
       << plan.memory.bytes() << " bytes each: "
       << (!isBlockGiven ? "the fewest estimated cycles of the plans that fit"

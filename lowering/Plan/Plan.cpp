@@ -14,20 +14,28 @@ using namespace mlir;
 using namespace wafer;
 using stencil::Interval;
 
-static constexpr int64_t defaultFabricSide = 64;
+static constexpr int64_t defaultFabricSide = 64, mostStrips = 4;
 /// How much faster a plan must be to be worth more PEs, or more memory.
 static constexpr double worthwhileGain = 1.02, worthwhileTactic = 1.01;
 
 /// The cells that some field has, along x and y.
-static std::array<Interval, 2> findDomain(func::FuncOp kernel) {
+static std::array<Interval, 2> findDomain(func::FuncOp kernel,
+                                          bool withZeros = true) {
   std::array<Interval, 2> domain = {Interval::uniform(), Interval::uniform()};
-  auto include = [&](Type type) {
-    if (auto field = dyn_cast<stencil::FieldType>(type))
-      for (size_t axis : {0, 1})
-        domain[axis] = domain[axis].hull(field.getBox()[axis]);
+  auto include = [&](stencil::BoxRef box) {
+    for (size_t axis : {0, 1})
+      domain[axis] = domain[axis].hull(box[axis]);
   };
-  llvm::for_each(kernel.getArgumentTypes(), include);
-  kernel.walk([&](stencil::AllocOp scratch) { include(scratch.getType()); });
+  for (Type type : kernel.getArgumentTypes())
+    if (auto field = dyn_cast<stencil::FieldType>(type))
+      include(field.getBox());
+  kernel.walk([&](stencil::AllocOp scratch) {
+    auto bounds = scratch->getAttrOfType<DenseI64ArrayAttr>(nonZeroAttribute);
+    if (bounds && !withZeros)
+      include({{bounds[0], bounds[1]}, {bounds[2], bounds[3]}});
+    else
+      include(scratch.getType().getBox());
+  });
   return domain;
 }
 
@@ -138,13 +146,14 @@ struct PlanPass : wafer::impl::PlanPassBase<PlanPass> {
     }
   }
 
+  bool isAllowed(StringRef way) const {
+    return allowed.exchange == way ||
+           (allowed.exchange == "auto" && allowed.isEnabled(way));
+  }
+
   /// The ways to exchange with the blocks of `grid`.
   SmallVector<Grid> variantsOf(const Estimator &estimator,
                                const Grid &grid) const {
-    auto isAllowed = [&](StringRef way) {
-      return allowed.exchange == way ||
-             (allowed.exchange == "auto" && allowed.isEnabled(way));
-    };
     std::optional<Grid> onArrival = estimator.withRadii(grid);
     SmallVector<Grid> variants;
     // Blocks of several columns cannot take cells on arrival, and are buffered.
@@ -192,10 +201,41 @@ struct PlanPass : wafer::impl::PlanPassBase<PlanPass> {
   Plan planOn(const Estimator &estimator, const Grid &grid) const {
     std::optional<Plan> best;
     SmallVector<Grid> variants = variantsOf(estimator, grid);
-    for (Tactics tactics : tacticsFor(estimator))
-      for (const Grid &variant : variants)
-        keepBetter(best, estimator.planOn(variant, tactics), worthwhileTactic);
+    for (int64_t strips = 1; strips <= mostStrips; strips *= 2) {
+      for (Tactics tactics : tacticsFor(estimator))
+        for (const Grid &variant : variants) {
+          tactics.strips = strips;
+          keepBetter(best, estimator.planOn(variant, tactics),
+                     worthwhileTactic);
+        }
+      if (best->memory.fits() || grid.axes[0].block < 2 * mostStrips)
+        break;
+    }
     return *best;
+  }
+
+  /// A column on each PE, and no PE for padding that is always 0.
+  std::optional<Plan> planWithoutZeros(func::FuncOp kernel,
+                                       const Estimator &estimator,
+                                       Planar most) const {
+    Candidates columns{findDomain(kernel, /*withZeros=*/false), most};
+    Grid grid{{columns.axisWith(0, 1), columns.axisWith(1, 1)}};
+    if (columns.domain == findDomain(kernel) || !isAllowed("arrival") ||
+        grid.width() > most[0] || grid.height() > most[1] ||
+        llvm::any_of(givenBlock, [](int64_t cells) { return cells != 1; }))
+      return std::nullopt;
+    grid = *estimator.withRadii(grid);
+    if (!estimator.takesAllOnArrival(grid) ||
+        std::max(grid.radii[0], grid.radii[1]) >= grid.width() ||
+        std::max(grid.radii[2], grid.radii[3]) >= grid.height())
+      return std::nullopt;
+    std::optional<Plan> best;
+    for (Tactics tactics : tacticsFor(estimator)) {
+      tactics.hoists = false;
+      keepBetter(best, estimator.planOn(grid, tactics), worthwhileTactic);
+    }
+    best->takesZerosBeyond = true;
+    return best;
   }
 
   /// The best plan that fits, or else the one that comes nearest.
@@ -240,6 +280,12 @@ struct PlanPass : wafer::impl::PlanPassBase<PlanPass> {
     }
     if (!plan || !plan->memory.fits())
       plan = search(estimator, candidates, mostPes.empty() && !wholeWafer);
+    Planar most = candidates.fabric;
+    if (plan && mostPes.empty() && !wholeWafer)
+      most = {std::max(defaultFabricSide, plan->grid.width()),
+              std::max(defaultFabricSide, plan->grid.height())};
+    if (std::optional<Plan> snug = planWithoutZeros(kernel, estimator, most))
+      keepBetter(plan, *snug, 1 / worthwhileGain);
 
     if (!plan)
       return emitError(kernel.getLoc())
@@ -268,7 +314,12 @@ struct PlanPass : wafer::impl::PlanPassBase<PlanPass> {
     plan.grid.attachTo(kernel);
     if (plan.tactics.unrolls)
       kernel->setAttr(unrollAttribute, builder.getUnitAttr());
+    if (plan.takesZerosBeyond)
+      kernel->setAttr(zerosBeyondAttribute, builder.getUnitAttr());
     for (auto [sweep, part] : llvm::zip(estimator.getSweeps(), plan.sweeps)) {
+      if (part.strips > 1)
+        sweep.op->setAttr(stripsAttribute,
+                          builder.getI64IntegerAttr(part.strips));
       sweep.op->setAttr(csl_stencil::chunkAttribute,
                         builder.getI64IntegerAttr(part.chunk));
       for (const PlannedSweep::Input &input : sweep.inputs)

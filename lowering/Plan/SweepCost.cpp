@@ -67,11 +67,14 @@ public:
     if (grid.axes[0].block == 1 && grid.axes[1].block == 1)
       onColumns = Schedule::of(op, exchanges);
     const Schedule &schedule = onColumns ? *onColumns : sweep.schedule;
+    int64_t rows = grid.axes[0].localHull(op.getBox()[0]).size();
+    if (window[2] == 1 && schedule.temporaries > 0 && rows >= tactics.strips)
+      cost.strips = tactics.strips;
     for (const Step &step : schedule.steps)
       addStep(step, schedule);
     cost.arithmetic.perCell += double(columns()) * bankConflicts(schedule);
     cost.bufferCells.perCell += schedule.temporaries *
-                                grid.axes[0].localHull(op.getBox()[0]).size() *
+                                llvm::divideCeilSigned(rows, cost.strips) *
                                 grid.axes[1].localHull(op.getBox()[1]).size();
     for (stencil::BoxRef scratch : sweep.scratch)
       cost.scratchCells += cellsIn(grid.storageOf(scratch));
@@ -204,8 +207,9 @@ private:
   }
 
   void addStep(const Step &step, const Schedule &schedule) {
-    cost.codeBytes += codePerStep + codePerScalarOp * step.scalarOps;
-    double start = startOf(step, schedule);
+    cost.codeBytes +=
+        cost.strips * (codePerStep + codePerScalarOp * step.scalarOps);
+    double start = double(cost.strips) * startOf(step, schedule);
     if (step.kind == Step::Kind::Arrive)
       return addArrival(step, start);
     if (step.kind == Step::Kind::Scalar) {

@@ -18,6 +18,8 @@ struct Tactics {
   bool takesTurns = true;
   bool padsBanks = true;
   bool accumulatesStars = true;
+  /// Into how many strips of rows a 2D sweep with temporaries cuts its block.
+  int64_t strips = 1;
 };
 
 /// What the planner knows of a sweep, whatever the grid.
@@ -51,7 +53,7 @@ struct SweepCost {
   PerChunk<int64_t> bufferCells;
   /// On the busiest PE. Messages include the waits for them.
   PerChunk<double> arithmetic, messages;
-  int64_t scratchCells = 0, keptCells = 0, codeBytes = 0;
+  int64_t scratchCells = 0, keptCells = 0, codeBytes = 0, strips = 1;
 
   static SweepCost of(const PlannedSweep &sweep, const Grid &grid,
                       Tactics tactics, const Target &target);

@@ -56,10 +56,9 @@ struct Sum {
 /// Builds a new body after the old one, from the results backward.
 class Regrouper {
 public:
-  Regrouper(stencil::ApplyOp apply, bool reciprocal)
-      : body(apply.getBody()), inside(body->getTerminator()), outside(apply) {
-    if (reciprocal)
-      looseDivisions = findLooseDivisions(apply);
+  Regrouper(stencil::ApplyOp apply, DenseSet<Operation *> &looseDivisions)
+      : body(apply.getBody()), inside(body->getTerminator()), outside(apply),
+        looseDivisions(looseDivisions) {
     for (Operation &op : body->without_terminator())
       if (op.hasOneUse() || isSharedTerm(&op))
         dissolvable.insert(&op);
@@ -70,8 +69,10 @@ public:
         llvm::to_vector(llvm::make_pointer_range(body->without_terminator()));
     for (OpOperand &result : body->getTerminator()->getOpOperands())
       result.set(rebuild(result.get()));
-    for (Operation *op : llvm::reverse(old))
+    for (Operation *op : llvm::reverse(old)) {
+      looseDivisions.erase(op);
       op->erase();
+    }
   }
 
 private:
@@ -344,9 +345,9 @@ private:
 
   Block *body;
   OpBuilder inside, outside;
+  DenseSet<Operation *> &looseDivisions;
   /// The ops whose work is not repeated when they merge into their users.
   DenseSet<Operation *> dissolvable;
-  llvm::SetVector<Operation *> looseDivisions;
   DenseMap<Value, Value> reciprocals;
   IRMapping rebuilt;
 };
@@ -355,6 +356,9 @@ struct Normalise : wafer::impl::NormalisePassBase<Normalise> {
   using NormalisePassBase::NormalisePassBase;
 
   void runOnOperation() override {
+    DenseSet<Operation *> looseDivisions;
+    if (reciprocal)
+      looseDivisions = findLooseDivisions(getOperation());
     for (auto apply : collectOps<stencil::ApplyOp>(getOperation())) {
       hoistInvariants(apply);
       for (Operation &op : apply.getBody()->without_terminator()) {
@@ -368,7 +372,7 @@ struct Normalise : wafer::impl::NormalisePassBase<Normalise> {
         return signalPassFailure();
       }
       if (regroup)
-        Regrouper(apply, reciprocal).run();
+        Regrouper(apply, looseDivisions).run();
       dropIdleInputs(apply);
     }
   }

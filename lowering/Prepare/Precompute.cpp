@@ -36,8 +36,9 @@ public:
 
   void run(bool reciprocal) {
     if (reciprocal)
-      for (Operation *division : findLooseDivisions(sweep))
-        invertDivisor(cast<arith::DivFOp>(division));
+      for (auto division : collectOps<arith::DivFOp>(sweep))
+        if (allowsReciprocal(division))
+          invertDivisor(division);
     for (Operation *op :
          llvm::to_vector(llvm::make_pointer_range(*sweep.getBody())))
       if (!isOpTriviallyDead(op) &&

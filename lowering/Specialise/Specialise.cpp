@@ -78,6 +78,10 @@ compileRaised(ModuleOp module,
               const std::map<std::string, std::string> &options) {
   if (options.contains("finite-math"))
     assumeNoNaNs(module);
+  if (options.contains("reciprocal-math"))
+    module.walk([](arith::DivFOp division) {
+      division.setFastmath(arith::FastMathFlags::arcp);
+    });
   if (failed(verify(module)))
     return failure();
   return compileKernel(module, loweringOptionsOf(options));

@@ -13,8 +13,8 @@ namespace wafer {
 /// A context of one thread, with the dialects of an imported statement loaded.
 std::unique_ptr<mlir::MLIRContext> makeKernelContext();
 
-/// The options are named as the plugin's flags are. `whole-wafer` and
-/// `finite-math` take no value.
+/// The options are named as the plugin's flags are. `whole-wafer`,
+/// `finite-math` and `reciprocal-math` take no value.
 mlir::FailureOr<KernelFolder>
 compileRaised(mlir::ModuleOp module,
               const std::map<std::string, std::string> &options);

@@ -89,29 +89,39 @@ struct MessageConverter {
     }
     Value count = column->count(builder, loc);
     Value link = linkValue(loc, op.getLink());
-    auto receive = [&](size_t index) {
-      Function function =
-          cast<csl_stencil::FunctionAttr>(op.getFunctions()[index]).getValue();
-      Value total = descriptors.lookup(op.getOutputs()[op.getTargets()[index]]);
-      int64_t seed = op.getSeedOf()[index];
-      SmallVector<Value> arguments = {link, total};
-      if (function != Function::Move && function != Function::Neg)
-        arguments.push_back(seed < 0 ? total
-                                     : descriptors.lookup(op.getSeeds()[seed]));
-      arguments.push_back(count);
-      program.call(builder, loc, Library::Stream, stringifyFunction(function),
-                   arguments);
-    };
-    auto receiveAll = [&](StringRef when) {
-      for (size_t index = 0; index < op.getTargets().size(); ++index)
+    auto forEachColumn = [&](StringRef when, bool areZeros) {
+      for (auto [index, attr] : llvm::enumerate(
+               op.getFunctions().getAsRange<csl_stencil::FunctionAttr>())) {
+        Function function = attr.getValue();
+        int64_t seed = op.getSeedOf()[index];
+        if (areZeros && seed < 0 &&
+            (function == Function::Add || function == Function::Sub))
+          continue;
+        SmallVector<Value> arguments = {
+            descriptors.lookup(op.getOutputs()[op.getTargets()[index]])};
+        if (function != Function::Move && function != Function::Neg)
+          arguments.push_back(seed < 0
+                                  ? Value(arguments.front())
+                                  : descriptors.lookup(op.getSeeds()[seed]));
+        if (!areZeros) {
+          arguments.insert(arguments.begin(), link);
+          arguments.push_back(count);
+        }
         emitIf(loc, Library::Links, when,
-               {link, indexConstant(builder, loc, index + 1)},
-               [&] { receive(index); });
+               {link, indexConstant(builder, loc, index + 1)}, [&] {
+                 program.call(builder, loc, Library::Stream,
+                              stringifyFunction(function) +
+                                  (areZeros ? "_zero" : ""),
+                              arguments);
+               });
+      }
     };
-    receiveAll("comes_before");
+    forEachColumn("comes_before", /*areZeros=*/false);
     program.call(builder, loc, Library::Stream, "send",
                  {link, descriptors.lookup(op.getSource()), count});
-    receiveAll("comes_after");
+    forEachColumn("comes_after", /*areZeros=*/false);
+    if (op->getParentOfType<func::FuncOp>()->hasAttr(zerosBeyondAttribute))
+      forEachColumn("is_beyond_edge", /*areZeros=*/true);
     return success();
   }
 

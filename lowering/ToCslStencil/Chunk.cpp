@@ -124,7 +124,7 @@ private:
   }
 
   Value createTemporary(const Step &step) {
-    Shape shape = {pe.grid.axes[0].localHull(sweep.getBox()[0]).size(),
+    Shape shape = {chunk.mostRows,
                    pe.grid.axes[1].localHull(sweep.getBox()[1]).size(),
                    chunk.longest};
     Value whole = bufferization::AllocTensorOp::create(

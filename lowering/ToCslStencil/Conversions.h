@@ -30,7 +30,8 @@ struct Chunk {
   Window window;
   /// Counted from the sweep's first cell along z.
   mlir::OpFoldResult start, size;
-  int64_t longest;
+  /// The most cells along z, and rows along x, that it can have.
+  int64_t longest, mostRows;
 };
 
 /// Emits a sweep's instructions for one chunk, and gives the updated outputs.

@@ -2,6 +2,7 @@
 
 #include "lowering/Prepare/Statement.h"
 #include "lowering/ToCslStencil/Conversions.h"
+#include "mlir/Dialect/Arith/Utils/Utils.h"
 
 using namespace mlir;
 using namespace wafer;
@@ -57,6 +58,42 @@ static Value receiveGhosts(const PeContext &pe, ExchangeOp exchange) {
   csl_stencil::ReceiveOp::create(builder, loc, Type(), block, start, size, tile,
                                  exchange.getHalo());
   return tile;
+}
+
+/// Emits the chunk a strip of rows at a time, so that its temporaries are
+/// small.
+static SmallVector<Value> emitStrips(OpBuilder &builder, const PeContext &pe,
+                                     stencil::ApplyOp sweep, Chunk chunk,
+                                     ArrayRef<InputCells> inputs,
+                                     SmallVector<Value> outputs) {
+  auto strips = sweep->getAttrOfType<IntegerAttr>(stripsAttribute);
+  if (!strips || strips.getInt() <= 1)
+    return emitChunk(builder, pe, sweep, chunk, inputs, outputs);
+  Location loc = sweep.getLoc();
+  const Chunk whole = chunk;
+  chunk.mostRows = llvm::divideCeilSigned(whole.mostRows, strips.getInt());
+  for (int64_t row = 0; row < whole.mostRows; row += chunk.mostRows) {
+    Value left = getValueOrCreateConstantIndexOp(
+        builder, loc, addIndex(builder, loc, whole.window.size[0], -row));
+    chunk.window.start[0] = addIndex(builder, loc, whole.window.start[0], row);
+    chunk.window.size[0] =
+        getAsOpFoldResult(builder.createOrFold<arith::MinSIOp>(
+            loc, left, indexConstant(builder, loc, chunk.mostRows)));
+    Value hasRows = builder.createOrFold<arith::CmpIOp>(
+        loc, arith::CmpIPredicate::sgt, left, indexConstant(builder, loc, 0));
+    outputs = scf::IfOp::create(
+                  builder, loc, hasRows,
+                  [&](OpBuilder &inner, Location) {
+                    scf::YieldOp::create(
+                        inner, loc,
+                        emitChunk(inner, pe, sweep, chunk, inputs, outputs));
+                  },
+                  [&](OpBuilder &inner, Location) {
+                    scf::YieldOp::create(inner, loc, outputs);
+                  })
+                  .getResults();
+  }
+  return outputs;
 }
 
 void wafer::convertStatement(PeContext &pe, stencil::ApplyOp sweep,
@@ -140,12 +177,14 @@ void wafer::convertStatement(PeContext &pe, stencil::ApplyOp sweep,
   for (InputCells &input : inputs)
     if (input.isChunk)
       input.buffer = *received++;
-  Chunk chunk{window, body->getArgument(0), body->getArgument(1), longest};
+  Chunk chunk{window, body->getArgument(0), body->getArgument(1), longest,
+              pe.grid.axes[0].localHull(sweep.getBox()[0]).size()};
   if (longest == z.size())
     chunk.start = builder.getIndexAttr(0);
   if (z.size() % longest == 0)
     chunk.size = builder.getIndexAttr(longest);
   csl_stencil::YieldOp::create(
       builder, loc,
-      emitChunk(builder, pe, sweep, chunk, inputs, apply.getRegionOutputs()));
+      emitStrips(builder, pe, sweep, chunk, inputs,
+                 llvm::to_vector_of<Value>(apply.getRegionOutputs())));
 }

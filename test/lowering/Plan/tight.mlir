@@ -6,9 +6,9 @@
 // CHECK: remark: {{.*}} in chunks of
 // RESULT: check: passed
 
-!field = !stencil.field<[0, 40] x [0, 100] x f32>
-!temp = !stencil.temp<[0, 40] x [0, 100] x f32>
-!inner = !stencil.temp<[1, 40] x [1, 100] x f32>
+!field = !stencil.field<[0, 4] x [0, 1000] x f32>
+!temp = !stencil.temp<[0, 4] x [0, 1000] x f32>
+!inner = !stencil.temp<[1, 4] x [1, 1000] x f32>
 func.func @tight(%u: !field, %v: !field) {
   %in = stencil.load %u : !field
   %out = stencil.apply(%x = %in : !temp) -> !inner {

@@ -1,5 +1,5 @@
 // RUN: wafer-opt %s --stencil-precompute | FileCheck %s
-// RUN: wafer-opt %s --stencil-precompute=reciprocal=false | FileCheck %s --check-prefix=EXACT
+// RUN: sed 's/fastmath<arcp>//' %s | wafer-opt --stencil-precompute | FileCheck %s --check-prefix=EXACT
 // RUN: rm -rf %t && wafer-translate %s --stencil-to-folder --folder=%t --lowering=block=5,4
 // RUN: FileCheck %s --input-file=%t/pe.csl --check-prefix=CSL
 // RUN: bash %t/commands.sh | FileCheck %s --check-prefix=RESULT
@@ -42,7 +42,7 @@ func.func @masked(%u: !field, %density: !field) {
       %divisor = stencil.access %d [0, 0] : !temp
       %i = stencil.index 0 : i32
       %j = stencil.index 1 : i32
-      %quotient = arith.divf %cell, %divisor : f32
+      %quotient = arith.divf %cell, %divisor fastmath<arcp> : f32
       %row = arith.sitofp %i : i32 to f32
       %root = math.sqrt %row : f32
       %sum = arith.addf %quotient, %root : f32
