@@ -10,7 +10,12 @@ using namespace mlir;
 using namespace wafer;
 
 static void addCleanup(OpPassManager &passes) {
-  passes.addPass(createCanonicalizerPass());
+  // A test of whether a PE has cells must stay comptime, or its descriptors are
+  // checked on PEs that have none. So it may not join a run-time test around
+  // it.
+  passes.addPass(createCanonicalizerPass(
+      GreedyRewriteConfig().setUseTopDownTraversal(true),
+      {"(anonymous namespace)::CombineNestedIfs"}));
   passes.addPass(createCSEPass());
 }
 
