@@ -98,6 +98,16 @@ static void sortArguments(ImportedKernel &kernel,
   mlir::Location location = function.getLoc();
   mlir::OpBuilder builder(function.getContext());
 
+  // A pointer that this step does not use may be the field that another does.
+  HostId always = append({.type = ScalarType::I1, .word = 1});
+  for (unsigned position : positions)
+    for (HostId id = image.arguments[position];
+         !image.program[id].operands.empty();
+         id = image.program[id].operands[0])
+      if (HostValue &value = image.program[id];
+          value.kind == HostValue::Kind::Load)
+        value.operands = {value.operands[0], always};
+
   for (size_t sorted = 1; sorted < positions.size(); ++sorted)
     for (size_t i = sorted; i > 0; --i) {
       unsigned low = positions[i - 1], high = positions[i];
