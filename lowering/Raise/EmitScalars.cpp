@@ -6,6 +6,7 @@
 
 #include "lowering/Raise/ImportedForm.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
+#include "runtime/image/Narrowing.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace mlir;
@@ -20,10 +21,9 @@ static ScalarType narrow(ScalarType type) {
 }
 
 Value Emitter::constant(ScalarType type, Word word) {
-  return imported::createConstant(builder, location, narrow(type),
-                                  isFloat(type)
-                                      ? floatWord(F32, toDouble(word))
-                                      : integerWord(narrow(type), word));
+  return imported::createConstant(
+      builder, location, narrow(type),
+      isFloat(type) ? narrowScalar(word) : integerWord(narrow(type), word));
 }
 
 Value Emitter::create(Opcode opcode, ScalarType type, ValueRange operands) {

@@ -1,4 +1,5 @@
 #include "runtime/launch/Launch.h"
+#include "runtime/image/Narrowing.h"
 
 #include "llvm/Support/FormatVariadic.h"
 #include <cstring>
@@ -112,7 +113,8 @@ Expected<std::string> Launch::bindMemory() {
                      "the range of the wafer's floats",
                      scalar.name, toDouble(value))
           .str();
-    scalars.push_back(toWafer(scalar.type, value));
+    scalars.push_back(toWafer(
+        scalar.type, isFloat(scalar.type) ? narrowScalar(value) : value));
   }
   for (const Binding::Field &field : binding.fields) {
     std::vector<Run> runs =
@@ -346,7 +348,7 @@ Expected<std::string> Launch::run() {
     // A double that only went to the wafer and back keeps its low digits.
     if (variable.type == ScalarType::F64 &&
         image.program[variable.output.after].kind == HostValue::Kind::Result &&
-        variable.after == floatWord(ScalarType::F32, toDouble(variable.before)))
+        variable.after == narrowScalar(variable.before))
       variable.after = variable.before;
   }
   remains = image.stepsRemain >= 0 && host.evaluate(image.stepsRemain);
