@@ -293,6 +293,18 @@ bool Importer::buildFor(const Loop &source, const Changes &changes,
   assume(scalars.test(Opcode::Less, scalars.integer(0), range->step),
          "a loop steps away from its bound");
 
+  // A walking pointer moves in bytes, but a sweep's counter in elements.
+  if (!changes.at(slots[range->slot].cell).type && !range->countsDown &&
+      !runsInWindows(source)) {
+    Scalar one = scalars.integer(1);
+    Scalar bytes = scalars.add(scalars.sub(range->upper, range->lower),
+                               scalars.sub(range->step, one));
+    range = Range{scalars.integer(0),   scalars.div(bytes, range->step), one,
+                  range->slot,
+                  /*countsDown=*/false,
+                  /*isDirect=*/false};
+  }
+
   if (runsInWindows(source) && range->lower.isInvariant() &&
       range->upper.isInvariant() &&
       llvm::all_of(slots,

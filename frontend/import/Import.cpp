@@ -2,8 +2,10 @@
 
 #include "frontend/import/Importer.h"
 
+#include "frontend/Sizes.h"
 #include "lowering/Raise/ImportedForm.h"
 #include "lowering/Raise/Raise.h"
+#include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
@@ -283,6 +285,36 @@ static bool hasSweep(mlir::ModuleOp module) {
       .wasInterrupted();
 }
 
+/// A loop that was unrolled to fix its subscripts is a gather after all if no
+/// sweep is left, or if it is as long as one.
+std::optional<Refusal> Importer::findGather(const ImportedKernel &kernel) {
+  if (!unrolledLoops.empty() && !region.isPart && !hasSweep(*kernel.module))
+    return unrolledLoops.begin()->second;
+  SmallVector<HostId> bounds;
+  kernel.module.get().walk([&](mlir::scf::ForOp loop) {
+    mlir::Value upper = loop.getUpperBound();
+    if (auto choice = upper.getDefiningOp<mlir::arith::SelectOp>())
+      upper = choice.getTrueValue();
+    if (auto argument = dyn_cast<mlir::BlockArgument>(upper);
+        argument && isa<mlir::func::FuncOp>(argument.getOwner()->getParentOp()))
+      bounds.push_back(kernel.image.arguments[argument.getArgNumber()]);
+  });
+  for (auto [loop, test] : pointLoops) {
+    SmallVector<HostId> sources(test != noHostValue, test);
+    for (size_t i = 0; i < sources.size(); ++i) {
+      HostId source = sources[i];
+      if (scalars.program[source].kind == HostValue::Kind::Compute)
+        llvm::append_range(sources, scalars.program[source].operands);
+      else if (scalars.program[source].kind == HostValue::Kind::Load &&
+               llvm::any_of(bounds, [&](HostId bound) {
+                 return scalars.dependsOn(bound, source);
+               }))
+        return unrolledLoops.at(loop);
+    }
+  }
+  return std::nullopt;
+}
+
 std::variant<ImportedKernel, Refusal> Importer::run(StringRef name) {
   ImportedKernel kernel;
   do {
@@ -309,14 +341,28 @@ std::variant<ImportedKernel, Refusal> Importer::run(StringRef name) {
 
   if (refusal)
     return *refusal;
-  // A short sweep that was unrolled to fix its subscripts is no sweep any more.
-  if (!unrolledLoops.empty() && !region.isPart && !hasSweep(*kernel.module))
-    return unrolledLoops.begin()->second;
+  if (std::optional<Refusal> gather = findGather(kernel))
+    return *gather;
   keepUsedHostValues(kernel);
   kernel.image.name = name;
   kernel.closures = closures;
   kernel.everyStepCause = everyStepCause;
   return kernel;
+}
+
+static mlir::func::FuncOp functionOf(const ImportedKernel &kernel) {
+  return *kernel.module.get().getOps<mlir::func::FuncOp>().begin();
+}
+
+/// At the given sizes, or else at plausible ones.
+static std::optional<RaiseFailure> tryRaise(ImportedKernel &kernel,
+                                            const Region &region) {
+  kernel.image.shape = shapeArguments(functionOf(kernel));
+  EarlyRaise early = raiseEarly(kernel, region.clauses.sizes);
+  const auto &outcome = early.result ? early.result : early.guessed;
+  if (outcome && std::holds_alternative<RaiseFailure>(*outcome))
+    return std::get<RaiseFailure>(*outcome);
+  return std::nullopt;
 }
 
 std::variant<ImportedKernel, Refusal> importRegion(const Region &region,
@@ -325,10 +371,26 @@ std::variant<ImportedKernel, Refusal> importRegion(const Region &region,
                                                    Sites &sites) {
   auto result = Importer(region, context, sites, /*inWindows=*/false).run(name);
   auto *kernel = std::get_if<ImportedKernel>(&result);
-  if (kernel &&
-      hasTablesInTime(*kernel->module->getOps<mlir::func::FuncOp>().begin()))
+  if (!kernel)
+    return result;
+  auto inWindows = [&] {
     return Importer(region, context, sites, /*inWindows=*/true).run(name);
-  return result;
+  };
+  if (hasTablesInTime(functionOf(*kernel)))
+    return inWindows();
+  if (region.isPart || !isOneSweep(functionOf(*kernel)))
+    return result;
+
+  // Only its sizes tell a history from a grid with one more axis.
+  std::optional<RaiseFailure> failure = tryRaise(*kernel, region);
+  if (!failure || !failure->suggestsSteps)
+    return result;
+  auto marching = inWindows();
+  kernel = std::get_if<ImportedKernel>(&marching);
+  if (kernel)
+    functionOf(*kernel)->setAttr(imported::marchingAttribute,
+                                 mlir::UnitAttr::get(&context));
+  return std::move(kernel && !tryRaise(*kernel, region) ? marching : result);
 }
 
 } // namespace wafer::frontend

@@ -134,6 +134,7 @@ private:
   void buildFunction(ImportedKernel &kernel, mlir::Block &entry,
                      StringRef name);
   std::string nameOfHostValue(HostId id, unsigned depth);
+  std::optional<Refusal> findGather(const ImportedKernel &kernel);
   void keepUsedHostValues(ImportedKernel &kernel);
   Undefined fail(const llvm::Twine &message);
   Undefined failAsHostWork(const llvm::Twine &message);
@@ -306,7 +307,7 @@ private:
   void executeLoop(Loop loop);
   Scalar testLoop(const Loop &loop);
   void iterate(const Loop &loop);
-  void unroll(const Loop &loop, const Refusal &reason);
+  void unroll(const Loop &loop, const Refusal &reason, unsigned first = 0);
   void repeat(const Loop &loop);
   /// Fails with `message` unless unrolling a loop would make `value` constant.
   void unrollToFix(mlir::Value value, const llvm::Twine &message,
@@ -370,6 +371,9 @@ private:
   std::set<HostId> arrays, writtenArrays;
   std::map<Occurrence, Changes> loopChanges;
   std::map<Occurrence, Refusal> unrolledLoops;
+  /// Those of them that read coordinates from tables, as loops over receivers
+  /// do, and each one's first test if that is known only at the launch.
+  std::map<Occurrence, HostId> pointLoops;
   /// The loops that do not just count.
   std::set<Occurrence> whileLoops;
   /// What the body of the time loop changes, as against its header.

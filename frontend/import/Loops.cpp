@@ -54,14 +54,18 @@ void Importer::unrollToFix(mlir::Value value, const Twine &message,
       loops.back().first.second != region.loop) {
     unrolledLoops.try_emplace(loops.back().first,
                               Refusal{scalars.location, message.str()});
+    if (!mayNest)
+      pointLoops.try_emplace(loops.back().first, noHostValue);
     restarts = true;
   }
   fail(message);
 }
 
-void Importer::unroll(const Loop &loop, const Refusal &reason) {
-  llvm::SaveAndRestore deeper(unrollDepth, unrollDepth + 1);
-  for (unsigned iteration = 0; !stopped(); ++iteration) {
+void Importer::unroll(const Loop &loop, const Refusal &reason, unsigned first) {
+  llvm::SaveAndRestore deeper(unrollDepth, unrollDepth + (first == 0));
+  auto points = pointLoops.find({context, loop.statement});
+  unsigned outside = context;
+  for (unsigned iteration = first; !stopped(); ++iteration) {
     llvm::SaveAndRestore inIteration(context,
                                      contextFor(loop.statement, iteration));
     if (scalars.constantOf(isJumping()) == 1)
@@ -70,7 +74,24 @@ void Importer::unroll(const Loop &loop, const Refusal &reason) {
                                                    : scalars.boolean(true);
     if (scalars.constantOf(test) == 0)
       return;
-    if (!scalars.constantOf(test) || iteration == mostUnrolledIterations) {
+    bool isLast = iteration == mostUnrolledIterations;
+    if (!scalars.constantOf(test) && test.isInvariant() &&
+        points != pointLoops.end()) {
+      if (points->second == noHostValue)
+        points->second = test.host;
+      if (isLast)
+        return assume(scalars.negation(test),
+                      "a loop reads the places of more than " +
+                          Twine(mostUnrolledIterations) +
+                          " cells from a table; mark them in a field instead");
+      auto rest = [&] {
+        unlessJumping([&] { iterate(loop); });
+        llvm::SaveAndRestore betweenIterations(context, outside);
+        unroll(loop, reason, iteration + 1);
+      };
+      return branch(test, rest, [] {});
+    }
+    if (!scalars.constantOf(test) || isLast) {
       llvm::SaveAndRestore atCause(scalars.location, reason.location);
       return unrollToFix(test.value, reason.message);
     }

@@ -73,6 +73,15 @@ void Importer::initialise(const Address &address, QualType type,
   if (const auto *node = dyn_cast<CXXParenListInitExpr>(expr))
     return initialiseFromList(address, type, node->getInitExprs(),
                               node->getArrayFiller());
+  // Both standard libraries hold a pointer and a length.
+  if (const auto *node = dyn_cast<CXXStdInitializerListExpr>(expr)) {
+    const Expr *array = node->getSubExpr();
+    store(address, ast.VoidPtrTy, decay(lvalue(array)));
+    return store(
+        advance(address, sizeOf(ast.VoidPtrTy)), ast.getSizeType(),
+        scalars.integer(
+            ast.getAsConstantArrayType(array->getType())->getSExtSize()));
+  }
   if (const auto *node = dyn_cast<LambdaExpr>(expr))
     return initialiseFromList(
         address, type, {node->capture_init_begin(), node->capture_init_end()},

@@ -43,6 +43,11 @@ Failure refuseSubscript(const Program &program, const Access *access,
       countersIn(access));
 }
 
+Failure orSteps(Failure failure) {
+  failure.suggestsSteps = true;
+  return failure;
+}
+
 /// The counters that move one offset, with their strides. One that has a single
 /// value gives way where it would be a problem.
 Linear movingPart(const Term *offset) {
@@ -136,8 +141,8 @@ Outcome GridBuilder::findDimensions(Grid &grid, ArrayRef<Access *> accesses) {
     for (auto [level, offset] : enumerate(access->offsets))
       for (auto [counter, stride] : movingPart(offset).atoms) {
         if (stride < 0)
-          return refuseSubscript(program, access,
-                                 "falls as '" + counter->name + "' rises");
+          return orSteps(refuseSubscript(
+              program, access, "falls as '" + counter->name + "' rises"));
         if (Dimension dimension{unsigned(level), stride};
             !is_contained(grid.dimensions, dimension))
           grid.dimensions.push_back(dimension);
@@ -178,12 +183,12 @@ Outcome GridBuilder::findDimensions(Grid &grid, ArrayRef<Access *> accesses) {
   Access *deepest = *max_element(accesses, [](Access *a, Access *b) {
     return countersIn(a).size() < countersIn(b).size();
   });
-  return refuseSizes(
+  return orSteps(refuseSizes(
       deepest->location,
       program.quote(deepest->pointer) +
           " is indexed along more than three axes, or with strides that do not "
           "agree; the wafer takes grids of one to three dimensions",
-      countersIn(deepest));
+      countersIn(deepest)));
 }
 
 /// Moves whole strides from each access's `rest` to its coordinate. All that

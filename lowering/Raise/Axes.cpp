@@ -1,5 +1,6 @@
 // Lays the dimensions of all arrays along the axes of one index space. Two
-// dimensions that one counter moves are the same axis.
+// dimensions that one counter moves are the same axis, except in a loop over
+// edges, which may visit the rows and the columns at once.
 
 #include "lowering/Raise/Arrays.h"
 
@@ -28,11 +29,15 @@ public:
 private:
   std::optional<Axes> axesFromCounters(const Grid &grid, bool mayGuess);
   Outcome adopt(const Grid &grid, const Axes &axes, bool isProfile);
+  void followConsumer(const Subscripted &read, Axes &axes);
   void chooseShifts();
   void makeArray(const Placed &entry, ArrayRef<int64_t> origin);
 
   Program &program;
   std::vector<Placed> placed;
+  /// Where a counter moves an access along another axis than its first.
+  DenseMap<std::pair<const Access *, const Term *>, unsigned> otherAxes;
+  DenseSet<const Term *> edgeCounters;
 };
 
 /// Dimensions that no known counter moves take the free axes in order, if
@@ -45,7 +50,9 @@ std::optional<Axes> AxisSolver::axesFromCounters(const Grid &grid,
     for (auto [axis, coordinate] : zip(axes, entry.coordinates))
       if (auto found = program.axisOf.find(coordinate.counter);
           found != program.axisOf.end() && axis == unknown &&
-          !is_contained(axes, found->second))
+          !is_contained(axes, found->second) &&
+          (axes.size() < program.rank ||
+           !edgeCounters.contains(coordinate.counter)))
         axis = found->second;
   if (!mayGuess && size_t(count(axes, unknown)) == axes.size())
     return std::nullopt;
@@ -66,7 +73,13 @@ Outcome AxisSolver::adopt(const Grid &grid, const Axes &axes, bool isProfile) {
         continue;
       }
       const Access *access = entry.access;
-      if (program.axisOf.try_emplace(counter, axis).first->second != axis)
+      if (program.axisOf.try_emplace(counter, axis).first->second == axis)
+        continue;
+      otherAxes[{access, counter}] = axis;
+      edgeCounters.insert(counter);
+      if (size_t(count_if(access->domain, [](const Term *outer) {
+            return outer->extent() > 1;
+          })) >= program.rank)
         return refuse(access->location,
                       "'" + counter->name + "' moves this subscript of " +
                           program.quote(access->pointer) +
@@ -79,6 +92,22 @@ Outcome AxisSolver::adopt(const Grid &grid, const Axes &axes, bool isProfile) {
     }
   placed.push_back({grid, axes, isProfile});
   return std::nullopt;
+}
+
+/// A profile that is read along an edge lies as the next store of its loop does.
+void AxisSolver::followConsumer(const Subscripted &read, Axes &axes) {
+  if (otherAxes.empty())
+    return;
+  auto write =
+      std::find_if(find(program.accesses, read.access), program.accesses.end(),
+                   [](const Access *other) { return other->isWrite; });
+  if (write == program.accesses.end())
+    return;
+  Axes wanted = axes;
+  for (auto [axis, coordinate] : zip(wanted, read.coordinates))
+    axis = otherAxes.lookup_or({*write, coordinate.counter}, axis);
+  if (std::set(wanted.begin(), wanted.end()).size() == wanted.size())
+    axes = wanted;
 }
 
 /// Centres each array on the counters, so that a ghost layer or the start of
@@ -187,6 +216,7 @@ Outcome AxisSolver::run(ArrayRef<Grid> grids) {
     for (const Subscripted &entry : grid->accesses) {
       Grid single{grid->arguments, grid->dimensions, {entry}};
       Axes axes = *axesFromCounters(single, /*mayGuess=*/true);
+      followConsumer(entry, axes);
       views.try_emplace(axes, Grid{grid->arguments, grid->dimensions})
           .first->second.accesses.push_back(entry);
     }

@@ -149,6 +149,23 @@ const Term *recurrenceCounter(const Access &read, const Access &write) {
   return counter;
 }
 
+/// Where one loop visits two edges, they depend on each other near the corner
+/// only. False if that is not the case, or peeling has not helped.
+bool peelCorners(const Access &first, const Access &second, Hints &hints) {
+  constexpr int64_t widestCorner = 6;
+  bool peels = false;
+  for (const Term *counter : first.domain) {
+    std::optional<unsigned> a = axisMovedBy(first, counter),
+                            b = axisMovedBy(second, counter);
+    if (a && b && a != b && counter->extent() > 1 &&
+        hints.peeled[counter->owner] < widestCorner) {
+      ++hints.peeled[counter->owner];
+      peels = true;
+    }
+  }
+  return peels;
+}
+
 Failure refuseDependence(const Program &program, const Access &first,
                          const Access &second) {
   std::string name = program.quote(first.pointer);
@@ -166,6 +183,7 @@ Failure refuseDependence(const Program &program, const Access &first,
                                 "updates all cells at once; write to a second "
                                 "array and swap the two, or use a "
                                 "red-black order");
+  failure.suggestsSteps = true;
   failure.noteLocation = second.location;
   failure.note =
       second.isWrite ? "the cell is written here" : "the cell is read here";
@@ -233,6 +251,8 @@ Outcome checkDependences(Program &program, Hints &hints) {
           !mayRunBefore(*first, *access, *common) ||
           guardsExclude(*first, *access, *common))
         continue;
+      if (peelCorners(*first, *access, hints))
+        return std::nullopt;
       // Only a PE's own column can be walked in order.
       const Term *counter = recurrenceCounter(*first, *access);
       if (program.rank < 3) {

@@ -49,7 +49,8 @@ void Emitter::markUsed(Use seed) {
 void Emitter::markUsed(const Body &body) {
   for (const Statement &statement : body.statements) {
     if (const Access *access = statement.access) {
-      markUsed({access->pointer, access->array});
+      if (access->array->kind != Array::Kind::Element)
+        markUsed({access->pointer, access->array});
       if (access->array->kind == Array::Kind::Table)
         markUsed({access->offsets.back(), nullptr});
     }

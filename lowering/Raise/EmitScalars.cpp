@@ -147,6 +147,9 @@ Value Emitter::emitOperation(const Term *term) {
 }
 
 Value Emitter::emitUncached(const Term *term, const Array *array) {
+  // After a failure, the statements that it needs may have been skipped.
+  if (failure)
+    return constant(term->type, 0);
   switch (term->kind) {
   case Kind::Constant:
     return constant(term->type, term->word);

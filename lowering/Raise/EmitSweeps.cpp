@@ -271,7 +271,9 @@ void Emitter::emitApply(const Placement &placement,
   auto apply =
       stencil::ApplyOp::create(builder, location, types, inputs.getArrayRef());
   if (scan) {
-    apply.setScanAxis(program.axisOf.lookup(scan->scanCounter));
+    for (auto [axis, coordinate] : llvm::enumerate(scan->coordinates))
+      if (coordinate.counter == scan->scanCounter)
+        apply.setScanAxis(axis);
     apply.setScanBackward(scan->scanCounter->countsDown);
   }
   {

@@ -25,6 +25,9 @@ inline constexpr llvm::StringLiteral windowAttribute = "wafer.window";
 inline constexpr Word allSteps = INT32_MAX;
 /// On a loop: the user's names for the values that it carries.
 inline constexpr llvm::StringLiteral carriedAttribute = "wafer.carried";
+/// On the function: its outermost loop is one of steps, although each store
+/// moves with it, as in `u[t + 1][x] = u[t][x - 1]`.
+inline constexpr llvm::StringLiteral marchingAttribute = "wafer.marching";
 /// On an scf.for: the user's name for its counter.
 inline constexpr llvm::StringLiteral counterAttribute = "wafer.counter";
 

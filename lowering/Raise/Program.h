@@ -154,6 +154,9 @@ struct Hints {
   /// those that were.
   bool mayFindComponents = true;
   std::set<mlir::Operation *> components;
+  /// How many cells at each end of a loop over edges run by themselves, since
+  /// the edges meet there.
+  std::map<mlir::Operation *, int64_t> peeled;
   /// Whether a recurrence needs three axes, though some have only one cell.
   bool needsThreeAxes = false;
 

@@ -37,6 +37,19 @@ bool hasTablesInTime(func::FuncOp function) {
   return Roles(function).hasTablesInTime();
 }
 
+bool isOneSweep(func::FuncOp function) {
+  SmallVector<scf::ForOp> outermost;
+  bool hasInner = false;
+  function.walk([&](scf::ForOp loop) {
+    if (loop->getParentOfType<LoopLikeOpInterface>())
+      hasInner = true;
+    else
+      outermost.push_back(loop);
+  });
+  return hasInner && outermost.size() == 1 &&
+         Roles(function).visitsCells(outermost[0]);
+}
+
 /// A short loop that fails as an axis, such as one over a radius or over
 /// components, may work unrolled.
 static void unrollSuspect(const Program &program, const Roles &roles,
@@ -139,9 +152,12 @@ std::variant<RaisedKernel, RaiseFailure> raiseKernel(func::FuncOp function,
     }
     // Unrolling a loop over a radius is routine, so what fails after that is
     // the true cause. What fails after unrolling any other loop is not.
-    if (!telling || llvm::none_of(hints.unrolled, [&](Operation *loop) {
-          return roles.hasStores(loop);
-        }))
+    // Nor is what fails once a flat loop is no longer cut into rows.
+    bool isCut = hints.cutsAtDivisions || !telling || !telling->dependsOnStep;
+    if (!telling ||
+        (isCut && llvm::none_of(hints.unrolled, [&](Operation *loop) {
+           return roles.hasStores(loop);
+         })))
       telling = failure;
     unrollSuspect(program, roles, *failure, hints);
     if (hints == given)

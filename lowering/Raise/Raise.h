@@ -30,6 +30,8 @@ struct RaiseFailure {
   /// Whether it is past one of the Limits.h, so that trying again would be
   /// slow.
   bool isTooLarge = false;
+  /// Whether the outermost loop over cells may in truth be one of steps.
+  bool suggestsSteps = false;
 
   void emit() const;
 };
@@ -46,6 +48,9 @@ raiseKernel(mlir::func::FuncOp function, llvm::ArrayRef<Word> arguments);
 /// Whether something that a loop of steps changes picks an element of a table,
 /// or a slice of a grid.
 bool hasTablesInTime(mlir::func::FuncOp function);
+
+/// Whether the statement is one nest of loops that all seem to visit cells.
+bool isOneSweep(mlir::func::FuncOp function);
 
 /// Registers `--raise-to-stencil`.
 void registerRaisePass();

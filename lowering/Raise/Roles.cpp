@@ -1,5 +1,6 @@
 #include "lowering/Raise/Roles.h"
 
+#include "lowering/Raise/ImportedForm.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/IR/Matchers.h"
@@ -206,6 +207,11 @@ void Roles::findCellLoops() {
   }
   for (Operation *loop : missedByStore)
     cellLoops.erase(loop);
+  for (Operation *loop : llvm::to_vector(cellLoops))
+    if (!loop->getParentOfType<scf::ForOp>() &&
+        loop->getParentOfType<func::FuncOp>()->hasAttr(
+            imported::marchingAttribute))
+      cellLoops.erase(loop);
 }
 
 void Roles::findFeedingLoops() {

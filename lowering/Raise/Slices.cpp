@@ -4,6 +4,8 @@
 
 #include "lowering/Raise/Program.h"
 
+#include "lowering/Raise/ImportedForm.h"
+
 using namespace llvm;
 
 namespace wafer::raising {
@@ -127,6 +129,22 @@ Outcome Slicer::slice(ArrayRef<Moving> accesses) {
     levels = findLevels(origin);
   if (levels.empty())
     return std::nullopt;
+  // A read of rows still to come is Gauss-Seidel, and no history.
+  if (program.function->hasAttr(imported::marchingAttribute))
+    for (auto [write, own] : zip(accesses, levels))
+      for (int64_t level : levels)
+        if (write.access->isWrite && (pitch > 0 ? level > own : level < own))
+          return std::nullopt;
+  for (const Moving &moving : accesses)
+    if (std::optional<int64_t> extent = program.declaredBytes(*moving.access);
+        extent && moving.access->guard->constant() == 1)
+      for (int64_t index : {lower, lower + (trips - 1) * step})
+        if (!Range{-moving.stride * index, *extent - 1 - moving.stride * index}
+                 .contains(*moving.rest.range()))
+          return refuseSizes(moving.access->location,
+                             "this access lies outside " +
+                                 program.quote(moving.access->pointer) +
+                                 " at some step; check the loop's bounds");
   if (trips > mostSteps)
     return atEachStep(refuseSizes(
         model.access->location,

@@ -159,11 +159,16 @@ bool Evaluator::addPhases(SteppingLoop &loop, unsigned region,
       known.push_back(phase);
   if (known.size() <= SteppingLoop::mostPhases)
     return true;
-  for (auto [index, slot] : llvm::enumerate(loop.slots))
-    if (llvm::any_of(known, [&](const Phase &phase) {
-          return phase[index] != known[0][index];
-        }))
-      slot.modulus = std::exchange(slot.fallback, 1);
+  SmallVector<size_t> variety;
+  for (size_t index = 0; index < loop.slots.size(); ++index) {
+    std::set<std::optional<Word>> seen;
+    for (const Phase &phase : known)
+      seen.insert(phase[index]);
+    variety.push_back(seen.size());
+  }
+  SteppingLoop::Slot &worst =
+      loop.slots[llvm::max_element(variety) - variety.begin()];
+  worst.modulus = std::exchange(worst.fallback, 1);
   return false;
 }
 

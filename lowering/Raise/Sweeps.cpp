@@ -209,6 +209,19 @@ Evaluator::Values Evaluator::evaluatePieces(const CellLoop &loop,
                                             const Box &box, Values carried) {
   scf::ForOp op = loop.op;
   std::vector<Box> waiting = {box};
+  if (auto peeled = hints.peeled.find(op);
+      peeled != hints.peeled.end() && box.size() == 1) {
+    auto [begin, end] = box[0];
+    waiting.clear();
+    for (int64_t next = 0; begin < end; begin = next) {
+      bool isEnd = begin - box[0].begin < peeled->second ||
+                   end - begin <= peeled->second;
+      next = isEnd ? begin + 1 : end - peeled->second;
+      waiting.push_back({{begin, next}});
+    }
+    if (!loop.countsDown)
+      std::ranges::reverse(waiting);
+  }
   while (!waiting.empty() && !stopped()) {
     Box piece = std::move(waiting.back());
     waiting.pop_back();
@@ -237,9 +250,15 @@ Evaluator::Values Evaluator::evaluatePieces(const CellLoop &loop,
     if (!split || !llvm::is_contained(counters, split->counter)) {
       carried = std::move(next);
       // Past this many copies of its accesses, ghost cells are cheaper.
-      constexpr size_t mostStatements = 100;
-      if (hints.mayPad && !pads && !stopped() && !waiting.empty() &&
-          statements->size() - firstStatement > mostStatements)
+      constexpr size_t mostStatements = 100, mostWrites = 20;
+      auto added = ArrayRef(*statements).drop_front(firstStatement);
+      auto isWrite = [](const Statement &statement) {
+        return statement.kind == Statement::Kind::Write;
+      };
+      if (hints.mayPad && !pads && !hints.peeled.contains(op) && !stopped() &&
+          !waiting.empty() &&
+          (added.size() > mostStatements ||
+           size_t(llvm::count_if(added, isWrite)) > mostWrites))
         restarts = hints.padded.insert(sweepLoop).second;
       continue;
     }

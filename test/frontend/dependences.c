@@ -12,6 +12,14 @@ void inPlace(void) {
       u[y][x] = 0.5f * (u[y - 1][x] + u[y][x - 1]);
 }
 
+void inPlaceAlongRows(void) {
+#pragma wafer stencil
+  for (int y = 1; y < 31; ++y)
+    for (int x = 0; x < 32; ++x)
+      // expected-error@+1 {{has updated in place}}
+      u[y][x] = 0.5f * (u[y - 1][x] + u[y + 1][x]);
+}
+
 void staleScalar(void) {
   float flux = 0;
 #pragma wafer stencil

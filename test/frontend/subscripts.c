@@ -12,6 +12,29 @@ void gather(float *out, const float *in, const int *neighbour, int n) {
     out[i] = in[neighbour[i]];
 }
 
+void gatherAndCopy(float *out, float *in, const int *neighbour, int n) {
+#pragma wafer stencil
+  for (int t = 0; t < 9; ++t) {
+    for (int i = 0; i < n; ++i)
+      // expected-error@+1 {{is itself read from an array}}
+      out[i] = in[neighbour[i]];
+    for (int i = 0; i < n; ++i)
+      in[i] = out[i];
+  }
+}
+
+long wideCounter(void) {
+  long work = 0;
+#pragma wafer stencil
+  while (a[5] > 1) {
+    for (int i = 0; i < 64; ++i)
+      a[i] *= 0.5f;
+    // expected-error@+1 {{may not fit in the wafer's 32 bits}}
+    work += 200000000L;
+  }
+  return work;
+}
+
 void shortGather(void) {
   static int neighbour[24];
 #pragma wafer stencil

@@ -1,6 +1,6 @@
 // Generated programs that once failed, reduced.
 
-// RUN: %{compare} --launches 9 --env WAFER_FABRIC=2x2
+// RUN: %{compare} --launches 12 --env WAFER_FABRIC=4x4
 
 #include "case.h"
 
@@ -58,13 +58,58 @@ static void levelsWithOwnPitch(void) {
             level[t % 2].cells[(y - 1) * level[t % 2].pitch + x] + 1;
 }
 
+// A count of entries has no phases, but the parity of the step keeps its own.
+static void levelsBesideACount(float *trace) {
+  float *level[2] = {one, two};
+  int count = 0;
+#pragma wafer stencil
+  for (int t = 0; t < steps; ++t) {
+    if (t % 2 == 0)
+      trace[count++] = (float)t;
+    for (int i = 1; i < length; ++i)
+      level[(t + 1) % 2][i] = 0.5f * level[t % 2][i - 1];
+  }
+}
+
+// Two reads cut this into 27 pieces, whose code did not fit.
+static void fewReadsWrapEveryAxis(int n) {
+#pragma wafer stencil block(1, 1)
+  for (int i = 0; i < n; ++i)
+    for (int j = 0; j < n; ++j)
+      for (int k = 0; k < n; ++k)
+        one[(i * n + j) * n + k] =
+            two[((i + n - 2) % n * n + (j + n - 2) % n) * n + k] -
+            two[((i + n - 1) % n * n + (j + n - 1) % n) * n + (k + n - 1) % n];
+}
+
+// The break is certain, so one cell is all that is read of the swapped grids.
+static void breakBeforeEverySweep(float *trace, int stops) {
+  float *a = one, *b = two;
+  int t = 0;
+#pragma wafer stencil
+  while (t++ < steps) {
+    trace[t] = a[2];
+    if (stops)
+      break;
+    for (int i = 1; i < length; ++i)
+      a[i] = b[i - 1];
+    float *old = a;
+    a = b;
+    b = old;
+  }
+}
+
 int main(void) {
   fill(one, 64, 1);
   fill(two, 64, 2);
   swappedWithoutSweep(2);
   breakInDoLoop(two + 40);
   slicesInInnerLoop(two);
+  breakBeforeEverySweep(two + 56, 1);
   levelsWithOwnPitch();
+  levelsBesideACount(two + 50);
+  dump("one", one, 64);
+  fewReadsWrapEveryAxis(4);
   dump("one", one, 64);
   dump("two", two, 64);
   return 0;

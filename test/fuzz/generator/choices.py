@@ -29,6 +29,8 @@ class Choices:
             self.enlarge()
         self.numbers = self.pick(["exact"] * 5 + ["real"] * 3 + ["integer"] * 2)
         self.written = ["a", "b", "c"][: self.random.randint(2, 3)]
+        # Only one axis can stay inside a PE.
+        self.recurrence_axis = self.rank - 1 if self.is_large else self.one_of(*self.axes)
         self.storage = None
         self.has_levels = False
         # Whether the host has work in the loop, and whether each step may be a launch.

@@ -43,7 +43,8 @@ def flat(margins, body):
 def nest(choices, margins, body, strides=None, directions=None):
     """`margins` has the cells to leave at both ends of each axis that is swept."""
     is_plain = not strides and not directions
-    if is_plain and choices.rank == len(margins) == 2 and choices.uses("flat-loop", 0.04):
+    has_rows = choices.rank == len(margins) == 2 and choices.sizes[1] >= 4
+    if is_plain and has_rows and choices.uses("flat-loop", 0.04):
         return flat(margins, body)
     if is_plain and choices.uses("tiles", 0.04):
         return " ".join(tiled(choices, margins)) + f" {{\n{body} }}"

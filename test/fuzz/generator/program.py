@@ -41,6 +41,10 @@ class Program:
         forms = [form for form in loops.TIME_LOOPS if form != "until" or choices.numbers != "real"]
         self.time_loop = choices.pick(["for"] * 4 + forms)
 
+        # A counter that falls in a loop with a break is not known to stay positive.
+        if self.time_loop == "downward":
+            choices.without = [*choices.without, choices.one_of("levels", "break"), "print"]
+
         # A pattern that its refusal must match; None if it must run.
         self.refusal = None
         if is_near_miss:
@@ -60,6 +64,8 @@ class Program:
         ]
         kind = kinds[choices.pick(suitable)]
         choices.storage = kind(choices.random, choices.rank)
+        if choices.is_large:
+            choices.storage.order = 1
         self.has_constant_sizes = kind.needs_constant_sizes or (
             choices.cell_count and choices.uses("constant-sizes", 0.05)
         )
@@ -103,7 +109,12 @@ class Program:
     def must_launch(self):
         """Whether only a sweep can change a grid. A single cell is the host's if all sweeps are
         empty, and so is the one cell of a grid whose loops are known to run once."""
-        has_points = self.choices.needs_host or self.choices.used & {"source", "edge"}
+        has_points = self.choices.needs_host or self.choices.used & {
+            "source",
+            "edge",
+            "all-edges",
+            "levels",
+        }
         return not has_points and not (self.has_constant_sizes and self.choices.cell_count <= 4)
 
     def maybe_call(self, sweep):
@@ -181,7 +192,9 @@ class Program:
             lines += [show("@", f"(first == {choices.storage.base(name)})")]
         lines += [f"for (int n = 0; n < 16; ++n) {show('@', 'trace[n]')}"]
         lines += [f"for (int n = 0; n < {frames}; ++n) {show('@', 'film[n]')}"]
-        lines += ['printf("%d %d %.9g %.9g\\n", t, logged, (double)found, rate);']
+        # A variable that nothing reads afterwards need not come back from the wafer.
+        shown = ["logged", "found", "rate"] + ["t"] * (self.seed % 3 > 0)
+        lines += [show("@", name) for name in shown]
         lines += ['printf("%s\\n", before == after ? "unchanged" : "changed");']
         return [f"ENTRY void {self.name}(void) {{", *lines, "}"]
 

@@ -190,7 +190,7 @@ def recurrence(choices):
     if choices.rank < 3:
         return sweep(choices)
     target, sources = fields(choices)
-    along, downward = choices.one_of(*choices.axes), choices.random.random() < 0.4
+    along, downward = choices.recurrence_axis, choices.random.random() < 0.4
     previous = [(1 if downward else -1) * (axis == along) for axis in choices.axes]
     value = combine(choices, [choices.cell(target, previous), choices.cell(sources[0])], True)
     body = f"{choices.cell(target)} = {value.text};"
@@ -219,6 +219,21 @@ def edge(choices):
     return Value(loops.nest(choices, others, body))
 
 
+def all_edges(choices):
+    """One loop for a row and a column."""
+    if choices.rank != 2 or min(choices.sizes) < 2:
+        return edge(choices)
+    target, at = fields(choices)[0], choices.storage.at
+    copies = [
+        f"{at(target, to[::turn])} = {choices.one_of('', '-')}{at(target, origin[::turn])};"
+        for turn, last in ((1, "N0 - 1"), (-1, "N1 - 1"))
+        for to, origin in ((["0", "i"], ["1", "i"]), ([last, "i"], [f"{last} - 1", "i"]))
+    ]
+    body = " ".join(choices.random.sample(copies, choices.random.randint(2, 4)))
+    margin = choices.random.randrange(2)
+    return Value(f"for (int i = {margin}; i < (N0 < N1 ? N0 : N1) - {margin}; ++i) {{ {body} }}")
+
+
 def negation(choices):
     cell = choices.cell(fields(choices)[0])
     return Value(loops.nest(choices, whole(choices), f"{cell} = -{cell};"))
@@ -237,7 +252,7 @@ KINDS = {
     "sweep": sweep, "star": star_sweep, "coupled": coupled, "strided": strided,
     "clamped": clamped, "periodic": periodic, "pushed": pushed, "skipping": skipping,
     "radius-loop": radius_loop, "red-black": red_black, "recurrence": recurrence, "edge": edge,
-    "copy": copy,
+    "all-edges": all_edges, "copy": copy,
 }  # fmt: skip
 
 
