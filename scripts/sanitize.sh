@@ -29,7 +29,8 @@ check_threads() {
   ln -sf "$PWD"/build/lib/libwafer_lowering.so "$tree/lib"
   "${lit[@]}" "$tree/test/unit"
 
-  local flags=(-O1 -g1 -fsanitize=thread -shared-libsan -frtlib-add-rpath -Itest/end-to-end/Inputs)
+  local flags=(-O1 -g1 -fsanitize=thread -Itest/end-to-end/Inputs)
+  flags+=(-shared-libsan "-Wl,-rpath,$(clang-22 -print-runtime-dir)")
   build/bin/wafercc++ "${flags[@]}" test/end-to-end/robust/threads.cpp -o "$tree/launches"
   build/bin/wafercc "${flags[@]}" test/end-to-end/driver/simulation.c -o "$tree/simulation"
   rm -rf "$tree/cache"
