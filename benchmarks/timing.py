@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import subprocess
-import time
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -12,7 +11,8 @@ from typing import NamedTuple
 
 class Cost(NamedTuple):
     cpu_seconds: float
-    seconds: float
+    # What would remain of the elapsed time with enough idle cores.
+    first_thread_seconds: float
     mebibytes: float
 
 
@@ -22,15 +22,17 @@ def timed(
     """Fails if the command does. Of the WAFER_ variables it sees only those given."""
     words = [str(word) for word in command]
     kept = {name: value for name, value in os.environ.items() if not name.startswith("WAFER_")}
-    start = time.perf_counter()
     with open(output, "wb") as file:
         child = subprocess.Popen(words, env={**kept, **variables}, stdout=file)
+    os.waitid(os.P_PID, child.pid, os.WEXITED | os.WNOWAIT)
+    status_line = Path(f"/proc/{child.pid}/task/{child.pid}/stat").read_text()
+    user, system = map(int, status_line.rpartition(")")[2].split()[11:13])
+    first_thread = (user + system) / os.sysconf("SC_CLK_TCK")
     _, status, usage = os.wait4(child.pid, 0)
     child.returncode = os.waitstatus_to_exitcode(status)
     if child.returncode:
         raise subprocess.CalledProcessError(child.returncode, words)
-    seconds = time.perf_counter() - start
-    return Cost(usage.ru_utime + usage.ru_stime, seconds, usage.ru_maxrss / 1024)
+    return Cost(usage.ru_utime + usage.ru_stime, first_thread, usage.ru_maxrss / 1024)
 
 
 def least(costs: Iterable[Cost]) -> Cost:

@@ -23,16 +23,13 @@ class Case(NamedTuple):
     grid: tuple[int, int, int]
     steps: int
     divides: bool = False
-    threads: int = 2
     repeats: int = 3
 
 
 CASES = [
-    Case((32, 32, 900), 20, threads=1),
     Case((32, 32, 900), 20),
     Case((32, 32, 900), 200),
     Case((128, 80, 900), 20),
-    Case((32, 32, 900), 20, divides=True, threads=1),
     Case((32, 32, 900), 20, divides=True),
     Case((250, 298, 32), 2),
 ]
@@ -58,7 +55,7 @@ def row(case: Case, scratch: Path) -> list[str]:
 
     def simulate() -> Cost:
         with tempfile.TemporaryDirectory() as empty:
-            variables = {"WAFER_STRICT": "1", "WAFER_THREADS": str(case.threads)}
+            variables = {"WAFER_STRICT": "1", "WAFER_THREADS": "2"}
             cost = timed([scratch / "simulated"], {**variables, "WAFER_CACHE": empty}, actual)
         compare(actual, expected)
         return cost
@@ -67,11 +64,10 @@ def row(case: Case, scratch: Path) -> list[str]:
     return [
         " × ".join(map(str, case.grid)) + (", dividing" if case.divides else ""),
         str(case.steps),
-        str(case.threads),
         f"{plain.cpu_seconds:.3f}",
         f"{cost.cpu_seconds:.2f}",
         f"{cost.cpu_seconds / plain.cpu_seconds:.0f}",
-        f"{cost.seconds:.2f}",
+        f"{cost.first_thread_seconds:.2f}",
         f"{cost.mebibytes:,.0f}",
     ]
 
@@ -80,8 +76,8 @@ def table(quick: bool = False) -> str:
     with tempfile.TemporaryDirectory() as scratch:
         rows = [row(case, Path(scratch)) for case in CASES + ([] if quick else [WHOLE_WAFER])]
     header = [
-        "| Grid | Steps | Threads | Plain, CPU s | Simulated, CPU s | Ratio | Elapsed s | MiB |",
-        "|---|--:|--:|--:|--:|--:|--:|--:|",
+        "| Grid | Steps | Plain, CPU s | Simulated, CPU s | Ratio | First thread, CPU s | MiB |",
+        "|---|--:|--:|--:|--:|--:|--:|",
     ]
     return "\n".join(header + [f"| {' | '.join(cells)} |" for cells in rows])
 
