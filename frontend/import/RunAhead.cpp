@@ -8,6 +8,7 @@
 
 #include "frontend/import/Importer.h"
 
+#include "frontend/Statements.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;
@@ -49,6 +50,16 @@ Scalar Importer::goRound() {
   llvm::SaveAndRestore ahead(
       needsHost, std::optional(newFlag(region.loop, "needs the host")));
   llvm::SaveAndRestore unconditional(branchDepth, 0U);
+  // The `do { } while (0)` of a macro, or of the library's checks, is no loop.
+  llvm::SaveAndRestore<decltype(onStatement)> unwraps(
+      onStatement, [&](const Stmt *statement) {
+        if (const auto *once = dyn_cast_or_null<DoStmt>(statement))
+          if (std::optional<Scalar> repeats = fold(once->getCond());
+              repeats && scalars.constantOf(*repeats) == 0 &&
+              !contains(once, llvm::IsaPred<BreakStmt, ContinueStmt>))
+            statement = once->getBody();
+        tryAhead([&] { executeNow(statement); });
+      });
   auto run = [&](ArrayRef<const Stmt *> statements,
                  std::optional<Cell> continued) {
     std::optional<Cell> outerBroke =

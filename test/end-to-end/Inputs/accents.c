@@ -3,6 +3,7 @@
 static float température[40], 温度[40];
 
 int main(int argc, char **argv) {
+  // NOLINTNEXTLINE(readability-identifier-naming)
   float α = 0.25f * (float)argc, $rate = 0.5f * (float)argc;
   fill(température, 40, 1);
 #pragma wafer stencil name(smooth) block(8, 1)

@@ -12,6 +12,7 @@
 #include "plate.h"
 #include <array>
 #include <iostream>
+#include <memory>
 #include <utility>
 
 using Plate = std::array<std::array<float, N>, N>;
@@ -29,7 +30,8 @@ static float relax(const Plate &from, Plate &to) {
 
 int main() {
   fill(plates, 2 * N * N, 1);
-  Plate *older = &plates[0], *newer = &plates[1];
+  auto older = std::make_unique<Plate>(plates[0]);
+  auto newer = std::make_unique<Plate>(plates[1]);
 #pragma wafer stencil
   for (int t = 0; t < 10; ++t) {
     Plate &from = *older;
@@ -48,5 +50,6 @@ int main() {
     if (t % 3 == 0)
       std::cout << to[9][9] << ' ' << largest << '\n';
   }
-  dump("plates", plates, 2 * N * N);
+  dump("older", older.get(), N * N);
+  dump("newer", newer.get(), N * N);
 }
