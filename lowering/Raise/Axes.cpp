@@ -28,6 +28,7 @@ public:
 
 private:
   std::optional<Axes> axesFromCounters(const Grid &grid, bool mayGuess);
+  void findEdgeCounters(ArrayRef<Grid> grids);
   Outcome adopt(const Grid &grid, const Axes &axes, bool isProfile);
   void followConsumer(const Subscripted &read, Axes &axes);
   void chooseShifts();
@@ -61,6 +62,20 @@ std::optional<Axes> AxisSolver::axesFromCounters(const Grid &grid,
       if (!is_contained(axes, free))
         axis = free;
   return axes;
+}
+
+/// A counter that moves two dimensions of one array says nothing of their axes,
+/// even where the rows and the columns have become separate grids.
+void AxisSolver::findEdgeCounters(ArrayRef<Grid> grids) {
+  std::map<std::pair<const Term *, std::set<unsigned>>, Dimension> moved;
+  for (const Grid &grid : grids)
+    for (const Subscripted &entry : grid.accesses)
+      for (auto [dimension, coordinate] :
+           zip(grid.dimensions, entry.coordinates))
+        if (const Term *counter = coordinate.counter;
+            counter && moved.try_emplace({counter, grid.arguments}, dimension)
+                               .first->second != dimension)
+          edgeCounters.insert(counter);
 }
 
 Outcome AxisSolver::adopt(const Grid &grid, const Axes &axes, bool isProfile) {
@@ -184,6 +199,7 @@ void AxisSolver::makeArray(const Placed &entry, ArrayRef<int64_t> origin) {
 Outcome AxisSolver::run(ArrayRef<Grid> grids) {
   for (const Grid &grid : grids)
     program.rank = std::max<unsigned>(program.rank, grid.dimensions.size());
+  findEdgeCounters(grids);
   std::vector<const Grid *> waiting, profiles;
   for (const Grid &grid : grids)
     (grid.isWritten() || grid.dimensions.empty() ||

@@ -122,7 +122,7 @@ int main(int argc, char **argv) {
     MPI_Request request;
     MPI_Irecv(&asked, 1, MPI_INT, other, 0, MPI_COMM_WORLD, &request);
     if (other != MPI_PROC_NULL) {
-      wanted = 2 * t + rank;
+      wanted = 2 * t + rank + 1;
       MPI_Send(&wanted, 1, MPI_INT, other, 0, MPI_COMM_WORLD);
       MPI_Wait(&request, MPI_STATUS_IGNORE);
       MPI_Sendrecv(u[asked], N, MPI_FLOAT, other, 1, u[0], N, MPI_FLOAT, other,

@@ -64,7 +64,7 @@ void seidel(double u[N][N]) {
   for (int t = 0; t < 5; ++t)
     for (int i = 1; i < N - 1; ++i)
       for (int j = 1; j < N - 1; ++j)
-        u[i][j] = (u[i - 1][j] + u[i][j + 1]) / 2;
+        u[i][j] = (u[i - 1][j] + u[i][j - 1]) / 2;
 }
 
 // The loop that only repeats a solver is passed over for the solver.
