@@ -132,8 +132,12 @@ double Estimator::leastCyclesOn(const Grid &grid) const {
   double cycles = 0;
   for (const PlannedSweep &sweep : sweeps) {
     stencil::BoxRef box = stencil::ApplyOp(sweep.op).getBox();
-    cycles += sweep.runs * target.cyclesPerMove *
-              double(sweep.schedule.steps.size()) *
+    double perCell = 0;
+    for (const Schedule::Step &step : sweep.schedule.steps)
+      perCell += step.function == csl_stencil::Function::MulAdd
+                     ? Target::cyclesPerMultiply
+                     : target.cyclesPerMove;
+    cycles += sweep.runs * perCell *
               double(grid.axes[0].largestShare(box[0]) *
                      grid.axes[1].largestShare(box[1]) * box[2].size());
   }

@@ -93,13 +93,18 @@ struct Candidates {
     return grid;
   }
 
-  /// Those of fewer PEs first.
-  SmallVector<Grid> all() const {
+  /// The one of the smallest blocks, and those whose arrays fit. Those of fewer
+  /// PEs come first.
+  SmallVector<Grid> worthTrying(const Estimator &estimator) const {
     SmallVector<Grid> grids;
-    SmallVector<Grid::Axis> alongY = choicesAlong(1);
-    for (Grid::Axis x : choicesAlong(0))
-      for (Grid::Axis y : alongY)
-        grids.push_back(gridOf(x, y));
+    SmallVector<Grid::Axis> alongX = choicesAlong(0), alongY = choicesAlong(1);
+    for (Grid::Axis x : llvm::reverse(alongX))
+      for (Grid::Axis y : llvm::reverse(alongY)) {
+        Grid grid = gridOf(x, y);
+        if (!grids.empty() && !estimator.mayFit(grid))
+          break;
+        grids.push_back(grid);
+      }
     llvm::sort(grids, [](const Grid &a, const Grid &b) {
       auto keyOf = [](const Grid &grid) {
         return std::tuple(grid.width() * grid.height(), grid.axes[0].pes,
@@ -242,22 +247,28 @@ struct PlanPass : wafer::impl::PlanPassBase<PlanPass> {
   std::optional<Plan> search(const Estimator &estimator,
                              const Candidates &candidates,
                              bool fewestPes) const {
-    SmallVector<Grid> grids = candidates.all();
+    SmallVector<Grid> grids = candidates.worthTrying(estimator);
     if (grids.empty())
       return std::nullopt;
     // The smallest blocks are seldom far from the best, which spares pricing
     // most of the others.
     Plan finest = planOn(estimator, grids.back());
     std::optional<Plan> best;
+    // Thousands of large grids miss by a little, so only some are tried.
+    constexpr int64_t nearness = 256;
+    int64_t nextPes = 0;
     for (const Grid &grid : grids) {
+      int64_t pes = grid.width() * grid.height();
       bool isHopeless =
           fewestPes || !finest.memory.fits()
-              ? !estimator.mayFit(grid) && &grid != &grids.back()
+              ? pes < nextPes && &grid != &grids.back()
               : estimator.leastCyclesOn(grid) > finest.cycles * worthwhileGain;
       if (isHopeless)
         continue;
       keepBetter(best, planOn(estimator, grid), worthwhileGain);
-      if (fewestPes && best->memory.fits())
+      if (!best->memory.fits())
+        nextPes = pes + pes / nearness;
+      else if (fewestPes)
         break;
     }
     return best ? best : finest;
