@@ -45,8 +45,7 @@ static void relay(ApplyOp apply, ArrayRef<AccessOp> accesses, Shape shift) {
   StoreOp::create(builder, loc, copy.getResult(0), scratch);
 
   Value fetched = LoadOp::create(builder, loc, scratch);
-  apply.getInputsMutable().append(fetched);
-  Value argument = apply.getBody()->addArgument(fetched.getType(), loc);
+  Value argument = addInput(apply, fetched);
   for (AccessOp access : accesses)
     access.getTempMutable().assign(argument);
 }

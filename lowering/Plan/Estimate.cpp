@@ -122,9 +122,7 @@ Cycles Estimator::cyclesOf(const Reduction &reduction, const Grid &grid) const {
                      target.cyclesPerHop);
   if (stencil::BoxRef box = reduction.box; !box.empty())
     cycles.arithmetic =
-        reduction.cyclesPerCell *
-        double(grid.axes[0].largestShare(box[0]) *
-               grid.axes[1].largestShare(box[1]) * box[2].size());
+        reduction.cyclesPerCell * double(cellsIn(grid.largestShareOf(box)));
   return cycles;
 }
 
@@ -137,9 +135,7 @@ double Estimator::leastCyclesOn(const Grid &grid) const {
       perCell += step.function == csl_stencil::Function::MulAdd
                      ? Target::cyclesPerMultiply
                      : target.cyclesPerMove;
-    cycles += sweep.runs * perCell *
-              double(grid.axes[0].largestShare(box[0]) *
-                     grid.axes[1].largestShare(box[1]) * box[2].size());
+    cycles += sweep.runs * perCell * double(cellsIn(grid.largestShareOf(box)));
   }
   return cycles;
 }

@@ -93,6 +93,12 @@ struct Grid {
             box[1].isUniform() ? 1 : axes[1].block, box[2].size()};
   }
 
+  /// The most of a box that any one PE holds.
+  Shape largestShareOf(stencil::BoxRef box) const {
+    return {axes[0].largestShare(box[0]), axes[1].largestShare(box[1]),
+            box[2].size()};
+  }
+
   /// The block with its ghost cells.
   Shape storageOf(stencil::BoxRef box) const {
     Shape shape = blockOf(box);

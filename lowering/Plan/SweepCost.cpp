@@ -48,9 +48,7 @@ public:
   Pricer(const PlannedSweep &sweep, const Grid &grid, Tactics tactics,
          const Target &target)
       : sweep(sweep), op(sweep.op), grid(grid), tactics(tactics),
-        target(target), window({grid.axes[0].largestShare(op.getBox()[0]),
-                                grid.axes[1].largestShare(op.getBox()[1]),
-                                op.getBox()[2].size()}),
+        target(target), window(grid.largestShareOf(op.getBox())),
         storage(grid.storageOf(
             stencil::boxOf(storeOf(op.getResult(0)).getField()))),
         walk(Walk::over(window, storage)) {

@@ -77,9 +77,7 @@ private:
     moved.map(value, value);
     if (auto read = dyn_cast<ExtractOp>(op)) {
       if (auto offsets = offsetsTo(read, sweep.getBox())) {
-        sweep.getInputsMutable().append(read.getTemp());
-        Value input = sweep.getBody()->addArgument(read.getTemp().getType(),
-                                                   read.getLoc());
+        Value input = addInput(sweep, read.getTemp());
         moved.map(
             value,
             AccessOp::create(body, read.getLoc(), input, *offsets).getValue());

@@ -160,11 +160,6 @@ private:
     return copies.lookup(value);
   }
 
-  static Value addInput(ApplyOp apply, Value temp) {
-    apply.getInputsMutable().append(temp);
-    return apply.getBody()->addArgument(temp.getType(), temp.getLoc());
-  }
-
   /// A new field that holds `value` from before the loop; a condition as a mask.
   Value precompute(Value value, Steady steady) {
     Location loc = value.getLoc();

@@ -55,6 +55,12 @@ stencil::ApplyOp createCopy(mlir::OpBuilder &builder, mlir::Location loc,
                             mlir::Value temp, stencil::BoxRef box,
                             llvm::ArrayRef<int64_t> offsets = {});
 
+/// Gives the sweep one more input, and returns what its body knows that by.
+inline mlir::Value addInput(stencil::ApplyOp apply, mlir::Value temp) {
+  apply.getInputsMutable().append(temp);
+  return apply.getBody()->addArgument(temp.getType(), temp.getLoc());
+}
+
 /// Drops the inputs that a sweep never reads, and merges equal ones.
 void dropIdleInputs(stencil::ApplyOp apply);
 

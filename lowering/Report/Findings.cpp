@@ -108,8 +108,7 @@ static void addSweep(Findings &findings, stencil::ApplyOp sweep,
   if (sweep.getScanAxis())
     line.slowOperations.insert("a recurrence");
   const Grid &grid = findings.lowered.grid;
-  double cells = double(grid.axes[0].largestShare(box[0]) *
-                        grid.axes[1].largestShare(box[1]) * box[2].size());
+  double cells = double(cellsIn(grid.largestShareOf(box)));
   // Each product can take an addition with it.
   line.cycles.arithmeticLimit +=
       cells * (products * Target::cyclesPerMultiply +

@@ -291,10 +291,8 @@ private:
     for (auto [value, target] : llvm::zip(end->getOpOperands(), targets)) {
       OpBuilder before(sweep);
       Value old = LoadOp::create(before, sweep.getLoc(), target);
-      sweep.getInputsMutable().append(old);
-      Value kept = AccessOp::create(
-          builder, sweep.getBody()->addArgument(old.getType(), sweep.getLoc()),
-          SmallVector<int64_t>(pieces.size(), 0));
+      Value kept = AccessOp::create(builder, addInput(sweep, old),
+                                    SmallVector<int64_t>(pieces.size(), 0));
       value.set(arith::SelectOp::create(builder, inside, value.get(), kept));
     }
   }
