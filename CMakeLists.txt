@@ -29,7 +29,7 @@ add_subdirectory(frontend/scan)
 add_subdirectory(tools/wafer-scan)
 add_subdirectory(tools/wafercc)
 
-include(WaferReference)
+include(WaferDocs)
 include(WaferInstall)
 
 if(WAFER_BUILD_TESTS)

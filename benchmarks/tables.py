@@ -10,12 +10,12 @@ import sys
 from pathlib import Path
 
 TABLES = {
-    "xdsl": "generated.rivals:xdsl_table",
-    "by-hand": "generated.rivals:by_hand_table",
-    "blocks": "generated.overheads:blocks_table",
-    "optimisations": "generated.overheads:optimisations_table",
-    "wafer": "generated.wafer:table",
-    "planner": "generated.planner:table",
+    "xdsl": "cycles.rivals:xdsl_table",
+    "by-hand": "cycles.rivals:by_hand_table",
+    "blocks": "cycles.overheads:blocks_table",
+    "optimisations": "cycles.overheads:optimisations_table",
+    "wafer": "cycles.wafer:table",
+    "planner": "cycles.planner:table",
     "compiler": "compiler.measure:table",
     "simulator": "simulator.measure:table",
 }
@@ -36,7 +36,7 @@ def main() -> None:
         module, function = TABLES[name].split(":")
         print(getattr(importlib.import_module(module), function)(), end="\n\n", flush=True)
     if arguments.plot:
-        importlib.import_module("generated.plot").draw(arguments.plot)
+        importlib.import_module("cycles.plot").draw(arguments.plot)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
 # The dialects and every pass. The plugin and the tools link it; the runtime
 # opens it only to specialise a kernel.
-add_library(wafer_lowering SHARED Passes.cpp Pipeline.cpp)
+add_library(wafer_lowering SHARED Options.cpp Passes.cpp Pipeline.cpp)
 wafer_tablegen(Passes.td Passes.h.inc "-gen-pass-decls -name=Lowering")
 add_dependencies(wafer_lowering wafer-generated)
 target_precompile_headers(wafer_lowering REUSE_FROM wafer-mlir-pch)
@@ -10,8 +10,7 @@ target_link_options(wafer_lowering PRIVATE LINKER:--no-undefined)
 target_link_options(wafer_lowering PUBLIC "LINKER:-rpath,${LLVM_LIBRARY_DIR}")
 
 # Each stage's folder adds its own sources.
-file(GLOB stage_lists CONFIGURE_DEPENDS */CMakeLists.txt)
-foreach(list IN LISTS stage_lists)
-  get_filename_component(stage "${list}" DIRECTORY)
-  add_subdirectory("${stage}")
+foreach(stage Raise Specialise Compile Tiles Prepare Plan Exchange Tensorize Hoist
+    ToCslStencil Loops Buffers ToCsl Tasks Print Numpy Report)
+  add_subdirectory(${stage})
 endforeach()

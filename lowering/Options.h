@@ -5,9 +5,11 @@
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringRef.h"
+#include "llvm/Support/Error.h"
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace wafer {
@@ -17,6 +19,22 @@ inline constexpr llvm::StringLiteral optimisationNames[] = {
     "full-stencil", "normalise", "reciprocal", "hoist-exchange",  "turns",
     "unroll",       "pad-banks", "wrap",       "defer-receivers", "precompute",
     "zero-padding", "ghost",     "arrival"};
+
+/// One of those names. Any other fails the build.
+class Optimisation {
+public:
+  consteval Optimisation(const char *text) : name(text) {
+    if (std::ranges::none_of(optimisationNames, [&](std::string_view known) {
+          return known == text;
+        }))
+      addItToOptimisationNames();
+  }
+
+  llvm::StringRef name;
+
+private:
+  static void addItToOptimisationNames() {}
+};
 
 /// The values that `--wafer-exchange` takes.
 inline constexpr llvm::StringLiteral exchangeNames[] = {"auto", "buffered",
@@ -40,11 +58,25 @@ struct LoweringOptions {
   std::string exchange = "auto";
   std::vector<std::string> disabled;
 
-  bool isEnabled(llvm::StringRef optimisation) const {
+  bool isEnabled(Optimisation optimisation) const {
     // A buffered exchange never makes a PE wait for the fabric.
-    return !llvm::is_contained(disabled, optimisation) &&
-           !(optimisation == "turns" && exchange == "buffered");
+    return !llvm::is_contained(disabled, optimisation.name) &&
+           !(optimisation.name == "turns" && exchange == "buffered");
   }
+
+  /// Whether the planner may choose this one of the `exchangeNames`.
+  bool allowsExchange(llvm::StringRef way) const {
+    return exchange == way ||
+           (exchange == "auto" && !llvm::is_contained(disabled, way));
+  }
+
+  /// Sets `fabric` and `block` from a pass's lists, of two numbers or none, and
+  /// then verifies.
+  llvm::Error setExtents(llvm::ArrayRef<int64_t> mostPes,
+                         llvm::ArrayRef<int64_t> cellsPerPe);
+
+  /// The rest of the lowering takes only options that have passed this.
+  llvm::Error verify() const;
 };
 
 } // namespace wafer

@@ -12,7 +12,7 @@ using namespace wafer;
 static void addCleanup(OpPassManager &passes) {
   // A test of whether a PE has cells must stay comptime, or its descriptors are
   // checked on PEs that have none. So it may not join a run-time test around
-  // it.
+  // it. MLIR names that pattern by its class; guarded_part.c tests the name.
   passes.addPass(createCanonicalizerPass(
       GreedyRewriteConfig().setUseTopDownTraversal(true),
       {"(anonymous namespace)::CombineNestedIfs"}));
@@ -25,8 +25,8 @@ toList(std::optional<LoweringOptions::Extent> extent) {
                 : SmallVector<int64_t>();
 }
 
-void wafer::addPlanning(OpPassManager &passes, const LoweringOptions &options,
-                        Attempt attempt, bool explain) {
+void wafer::addPreparation(OpPassManager &passes,
+                           const LoweringOptions &options, Attempt attempt) {
   passes.addPass(createOrientPass({attempt.lastInside}));
   passes.addPass(createLocaliseCellsPass());
   // Equal accesses must be one value before terms can merge.
@@ -41,6 +41,10 @@ void wafer::addPlanning(OpPassManager &passes, const LoweringOptions &options,
   passes.addPass(createSerialisePass());
   if (options.isEnabled("defer-receivers"))
     passes.addPass(createDeferReceiversPass());
+}
+
+void wafer::addPlanning(OpPassManager &passes, const LoweringOptions &options,
+                        Attempt attempt, bool explain) {
   passes.addPass(createPlanPass(
       {options.arch, toList(options.fabric), options.wholeWafer,
        toList(options.block), options.exchange,
@@ -98,23 +102,10 @@ llvm::Expected<LoweringOptions> PipelineOptions::resolve() const {
   LoweringOptions options;
   options.arch = arch;
   options.exchange = exchange;
-  if (!llvm::is_contained(exchangeNames, options.exchange))
-    return llvm::createStringError("the exchange is one of " +
-                                   llvm::join(ArrayRef(exchangeNames), ", "));
-  for (auto [extent, numbers] : {std::pair(&options.fabric, &fabric),
-                                 std::pair(&options.block, &block)}) {
-    if (numbers->size() == 2)
-      *extent = {(*numbers)[0], (*numbers)[1]};
-    else if (!numbers->empty())
-      return llvm::createStringError("a fabric or a block has two numbers");
-  }
-  for (const std::string &name : disable) {
-    if (!llvm::is_contained(optimisationNames, name))
-      return llvm::createStringError(
-          "there is no optimisation '" + name + "'; there are " +
-          llvm::join(ArrayRef(optimisationNames), ", "));
-    options.disabled.push_back(name);
-  }
+  options.disabled.assign(disable.begin(), disable.end());
+  if (llvm::Error error =
+          options.setExtents(llvm::to_vector(fabric), llvm::to_vector(block)))
+    return error;
   return options;
 }
 
@@ -129,6 +120,7 @@ void wafer::registerPipeline() {
         llvm::Expected<LoweringOptions> options = parsed.resolve();
         if (!options)
           return fail(toString(options.takeError()));
+        addPreparation(passes, *options, Attempt());
         addPlanning(passes, *options, Attempt(), /*explain=*/false);
         addLowering(passes, *options, parsed.until);
         return success();

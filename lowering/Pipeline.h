@@ -36,7 +36,11 @@ struct Attempt {
   bool precomputes = true;
 };
 
-/// The passes up to and including the plan.
+/// The passes that leave a kernel as a list of statements.
+void addPreparation(mlir::OpPassManager &passes, const LoweringOptions &options,
+                    Attempt attempt);
+
+/// The pass that then plans it.
 void addPlanning(mlir::OpPassManager &passes, const LoweringOptions &options,
                  Attempt attempt, bool explain);
 

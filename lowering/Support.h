@@ -5,6 +5,7 @@
 
 #include "dialects/CslStencil/CslStencil.h"
 #include "dialects/Stencil/Stencil.h"
+#include "lowering/Attributes.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
@@ -25,6 +26,19 @@ llvm::SmallVector<OpType> collectOps(mlir::Operation *root) {
   llvm::SmallVector<OpType> ops;
   root->walk<mlir::WalkOrder::PreOrder>([&](OpType op) { ops.push_back(op); });
   return ops;
+}
+
+/// How often `op` runs, if a loop whose count is unknown takes `assumedTrips`.
+/// A loop that never runs counts once, so that its plan still matters.
+inline double runsOf(mlir::Operation *op, uint64_t assumedTrips) {
+  double runs = 1;
+  while (auto loop = op->getParentOfType<mlir::LoopLikeOpInterface>()) {
+    std::optional<llvm::APInt> trips = loop.getStaticTripCount();
+    runs *= double(trips ? std::max<uint64_t>(trips->getZExtValue(), 1)
+                         : assumedTrips);
+    op = loop;
+  }
+  return runs;
 }
 
 /// Changes field and temp types wherever they occur under `root`. No op needs

@@ -49,7 +49,7 @@ Planar Halo::displacement(Planar offset) const {
     llvm_unreachable("there is no buffer");
   case Layout::Star: {
     size_t axis = offset[0] == 0;
-    return {rowsBefore(*this, 2 * axis + (offset[axis] > 0)),
+    return {rowsBefore(*this, sideOf(axis, offset[axis])),
             std::abs(offset[axis]) - 1};
   }
   case Layout::Tile:

@@ -1,8 +1,8 @@
 // Loop-invariant code motion that also knows fields.
 
 #include "lowering/Passes.h"
-#include "lowering/Plan/Grid.h"
 #include "lowering/Prepare/FieldAliases.h"
+#include "lowering/Support.h"
 #include "mlir/Transforms/LoopInvariantCodeMotionUtils.h"
 
 namespace wafer {

@@ -10,7 +10,7 @@
 
 #include "lowering/Loops/Rotation.h"
 #include "lowering/Passes.h"
-#include "lowering/Plan/Grid.h"
+#include "lowering/Support.h"
 
 namespace wafer {
 #define GEN_PASS_DEF_UNROLLROTATIONSPASS

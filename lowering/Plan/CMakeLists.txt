@@ -1,2 +1,2 @@
-wafer_lowering_sources(Arrivals.cpp Estimate.cpp Explain.cpp Plan.cpp Schedule.cpp
-  SweepCost.cpp)
+wafer_lowering_sources(Arrivals.cpp Candidates.cpp Estimate.cpp Explain.cpp
+  PlanPass.cpp Schedule.cpp Search.cpp SweepCost.cpp)

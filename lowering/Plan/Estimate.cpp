@@ -10,17 +10,6 @@ using Addresses = PlannedSweep::Addresses;
 static constexpr uint64_t assumedTrips = 100;
 static constexpr int64_t baseCode = 800, codePerReduction = 300;
 
-static double runsOf(Operation *op) {
-  double runs = 1;
-  while (auto loop = op->getParentOfType<LoopLikeOpInterface>()) {
-    std::optional<APInt> trips = loop.getStaticTripCount();
-    runs *= double(trips ? std::max<uint64_t>(trips->getZExtValue(), 1)
-                         : assumedTrips);
-    op = loop;
-  }
-  return runs;
-}
-
 static Addresses addressOf(Value field) {
   if (isFixedArray(field))
     return Addresses::Known;
@@ -66,7 +55,8 @@ static bool isLiveDuring(stencil::AllocOp scratch, Operation *op) {
 
 void Estimator::addSweep(stencil::ApplyOp apply,
                          ArrayRef<stencil::AllocOp> scratchFields) {
-  PlannedSweep sweep{apply, {}, Schedule::of(apply), {}, runsOf(apply)};
+  PlannedSweep sweep{
+      apply, {}, Schedule::of(apply), {}, runsOf(apply, assumedTrips)};
   for (auto [index, input] : llvm::enumerate(apply.getInputs())) {
     sweep.inputs.push_back(
         {Footprint(apply, index), loadIfConstant(apply, input)});
@@ -98,12 +88,15 @@ Estimator::Estimator(func::FuncOp kernel, const Target &target, int64_t reserve)
     addSweep(apply, scratchFields);
   for (auto cell : collectOps<stencil::ExtractOp>(kernel))
     if (!cell->hasAttr(deferredAttribute))
-      reductions.push_back(
-          {cell, {}, runsOf(cell), 0, Target::cyclesPerComparisonOnTheWay});
+      reductions.push_back({cell,
+                            {},
+                            runsOf(cell, assumedTrips),
+                            0,
+                            Target::cyclesPerComparisonOnTheWay});
   for (auto reduce : collectOps<stencil::ReduceOp>(kernel)) {
-    Reduction reduction{reduce, stencil::boxOf(reduce.getTemp()),
-                        runsOf(reduce), Target::cyclesPerAccumulation,
-                        Target::cyclesPerComparisonOnTheWay};
+    Reduction reduction{
+        reduce, stencil::boxOf(reduce.getTemp()), runsOf(reduce, assumedTrips),
+        Target::cyclesPerAccumulation, Target::cyclesPerComparisonOnTheWay};
     if (!reduce.getType().isF32() ||
         reduce.getKind() == stencil::Reduction::Min)
       reduction.cyclesPerCell = 5 * Target::cyclesPerScalarOp;
@@ -210,7 +203,7 @@ Plan Estimator::planOn(const Grid &grid, Tactics tactics) const {
   addArrays(plan.memory, grid);
   plan.memory.add("halos of constant fields", kept * Target::bytesPerCell);
   plan.memory.add(MemoryTable::code, code);
-  plan.memory.add("memcpy and the stack", Target::systemBytes);
+  plan.memory.add(MemoryTable::system, Target::systemBytes);
 
   int64_t freeCells =
       (Target::bytesPerPe - plan.memory.bytes()) / Target::bytesPerCell;

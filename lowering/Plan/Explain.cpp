@@ -19,9 +19,7 @@ static void describe(const PlannedSweep &sweep, Plan::Sweep part,
     if (!needed.halo.isEmpty())
       ++(input.constant && plan.tactics.hoists ? kept : exchanged);
   }
-  int64_t loops = llvm::count_if(sweep.schedule.steps, [](const auto &step) {
-    return step.kind == Schedule::Step::Kind::Scalar;
-  });
+  int64_t loops = sweep.schedule.scalarLoops();
   InFlightDiagnostic remark = emitRemark(apply.getLoc());
   remark << "sweep with vector instructions: "
          << int64_t(sweep.schedule.steps.size()) - loops

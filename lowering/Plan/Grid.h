@@ -8,24 +8,6 @@
 
 namespace wafer {
 
-/// On a `stencil.load`: the plan has no room to keep its halo across a loop.
-inline constexpr llvm::StringLiteral pinnedAttribute = "csl_stencil.pinned";
-/// On a `stencil.apply`: it only copies from whole blocks away.
-inline constexpr llvm::StringLiteral relayAttribute = "csl_stencil.relay";
-/// On a `stencil.alloc`: the bounds along x and y beyond which it is always 0.
-inline constexpr llvm::StringLiteral nonZeroAttribute = "csl_stencil.non_zero";
-/// On a kernel: that padding has no PEs, so columns from beyond the fabric are
-/// 0.
-inline constexpr llvm::StringLiteral zerosBeyondAttribute =
-    "csl_stencil.zeros_beyond";
-/// On a `stencil.apply`: into how many strips of rows it cuts a block.
-inline constexpr llvm::StringLiteral stripsAttribute = "csl_stencil.strips";
-/// On a kernel: its rotating loops are to be unrolled.
-inline constexpr llvm::StringLiteral unrollAttribute = "csl_stencil.unroll";
-/// On a table, and on the `stencil.extract`s that fill it: each PE records only
-/// its own cells, and the copies are merged at the kernel's end.
-inline constexpr llvm::StringLiteral deferredAttribute = "csl_stencil.deferred";
-
 using Shape = std::array<int64_t, 3>;
 
 inline int64_t cellsIn(Shape shape) { return shape[0] * shape[1] * shape[2]; }

@@ -10,7 +10,8 @@ namespace wafer {
 
 class MemoryTable {
 public:
-  static constexpr llvm::StringLiteral code = "code, estimated";
+  static constexpr llvm::StringLiteral code = "code, estimated",
+                                       system = "memcpy and the stack";
 
   /// `what` must outlive the table.
   void add(llvm::StringRef what, int64_t bytes) {

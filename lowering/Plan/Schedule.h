@@ -64,6 +64,12 @@ struct Schedule {
   /// them, whether or not it has cells to compute.
   size_t firstGuarded = 0;
 
+  int64_t scalarLoops() const {
+    return llvm::count_if(steps, [](const Step &step) {
+      return step.kind == Step::Kind::Scalar;
+    });
+  }
+
   /// How one input's neighbours come.
   struct Exchange {
     /// The radius of its star, if its buffer may be accumulated whole.

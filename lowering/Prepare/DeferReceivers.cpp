@@ -1,7 +1,7 @@
 // Finds the tables that only record single cells.
 
 #include "lowering/Passes.h"
-#include "lowering/Plan/Grid.h"
+#include "lowering/Support.h"
 
 namespace wafer {
 #define GEN_PASS_DEF_DEFERRECEIVERSPASS

@@ -7,10 +7,6 @@
 
 namespace wafer {
 
-/// On a kernel: the user's axis that each of x, y and z is, or -1.
-inline constexpr llvm::StringLiteral sourceAxesAttribute =
-    "stencil.source_axes";
-
 /// The field that a temp was loaded from, through any exchange, or null.
 inline mlir::Value fieldOf(mlir::Value temp) {
   if (auto exchange = temp.getDefiningOp<csl_stencil::ExchangeOp>())

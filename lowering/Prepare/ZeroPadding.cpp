@@ -1,7 +1,6 @@
 // Drops the tests of position that only keep a sweep from reading padding.
 
 #include "lowering/Passes.h"
-#include "lowering/Plan/Grid.h"
 #include "lowering/Prepare/Statement.h"
 
 namespace wafer {

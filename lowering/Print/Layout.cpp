@@ -80,8 +80,7 @@ LogicalResult wafer::printLayout(csl::LayoutOp layout, Sdk sdk,
   SmallVector<int64_t> radii(layout.getRadii().value_or(ArrayRef<int64_t>()));
   radii.resize(4);
   out << "// The rectangle of PEs, and each one's share of the grid. Written "
-         "by "
-         "wafercc.\n\n"
+         "by wafercc.\n\n"
       << "const width: i16 = " << layout.getWidth() << ";\n"
       << "const height: i16 = " << layout.getHeight() << ";\n"
       << formatv("const radii = [4]u16{{ {0} };\n\n",

@@ -169,7 +169,7 @@ private:
 
   const Findings &findings;
   StringRef ownFile;
-  Cycles step;
+  Breakdown step;
   Html items;
 };
 

@@ -1,4 +1,5 @@
 #include "lowering/Report/Findings.h"
+#include "lowering/Plan/Search.h"
 #include "lowering/Prepare/Statement.h"
 #include "mlir/Pass/PassManager.h"
 
@@ -7,7 +8,7 @@ using namespace wafer;
 using namespace wafer::report;
 using csl_stencil::HaloAttr;
 
-Cycles &Cycles::operator+=(const Cycles &more) {
+Breakdown &Breakdown::operator+=(const Breakdown &more) {
   arithmetic += more.arithmetic;
   messages += more.messages;
   reductions += more.reductions;
@@ -16,8 +17,8 @@ Cycles &Cycles::operator+=(const Cycles &more) {
   return *this;
 }
 
-Cycles Findings::step() const {
-  Cycles sum;
+Breakdown Findings::step() const {
+  Breakdown sum;
   for (const Line &line : lines)
     if (line.isInStep)
       sum += line.cycles;
@@ -38,13 +39,6 @@ static OwningOpRef<ModuleOp> lowerTo(const Findings &findings, Stage stage) {
   PassManager passes(module->getContext());
   addLowering(passes, findings.options, stage);
   return succeeded(passes.run(*module)) ? std::move(module) : nullptr;
-}
-
-/// The number that follows `words` in a remark, or 0.
-static double numberAfter(StringRef remark, StringRef words) {
-  int64_t number = 0;
-  remark.split(words).second.consumeInteger(10, number);
-  return double(number);
 }
 
 static bool isInLoop(Operation *op) {
@@ -79,17 +73,17 @@ static StringRef whySlow(Operation *op) {
   return "";
 }
 
-static void addSweep(Findings &findings, stencil::ApplyOp sweep,
-                     StringRef remark) {
+static void addSweep(Findings &findings, const PlannedSweep &planned,
+                     Plan::Sweep part) {
+  stencil::ApplyOp sweep = planned.op;
   Line &line = lineOf(findings, sweep);
   ++line.sweeps;
-  line.cycles.arithmetic += numberAfter(remark, "; about ");
-  line.cycles.messages += numberAfter(remark, "cycles of arithmetic and ");
-  auto scalarLoops = int64_t(numberAfter(remark, "scalar loops: "));
+  line.cycles.arithmetic += part.cycles.arithmetic;
+  line.cycles.messages += part.cycles.messages;
+  int64_t scalarLoops = planned.schedule.scalarLoops();
   line.scalarLoops += scalarLoops;
-  auto chunk = sweep->getAttrOfType<IntegerAttr>(csl_stencil::chunkAttribute);
   stencil::BoxRef box = sweep.getBox();
-  line.isChunked |= chunk.getInt() < box[2].size();
+  line.isChunked |= part.chunk < box[2].size();
   auto readsOf = [](stencil::ApplyOp one) {
     return llvm::range_size(one.getBody()->getOps<stencil::AccessOp>());
   };
@@ -172,30 +166,24 @@ std::optional<Findings> Findings::of(ModuleOp module,
     return std::nullopt;
   Findings findings{module, options, std::move(*lowered)};
   findings.planned = findings.lowered.source->clone();
-  PassManager planning(module.getContext());
-  addPlanning(planning, options, findings.lowered.attempt, /*explain=*/false);
-  if (failed(planning.run(*findings.planned)))
+  PassManager preparation(module.getContext());
+  addPreparation(preparation, options, findings.lowered.attempt);
+  if (failed(preparation.run(*findings.planned)))
+    return std::nullopt;
+  func::FuncOp kernel = findings.plannedKernel();
+  Estimator estimator(kernel, *Target::named(options.arch),
+                      findings.lowered.attempt.reserve);
+  FailureOr<Plan> plan = planKernel(kernel, estimator, options);
+  if (failed(plan))
     return std::nullopt;
 
-  auto sweeps = collectOps<stencil::ApplyOp>(*findings.planned);
-  findings.hasLoop = llvm::any_of(sweeps, isInLoop);
-  ArrayRef<stencil::ApplyOp> unexplained = sweeps;
-  for (const Diagnostic &remark : findings.lowered.remarks) {
-    std::string text = remark.str();
-    if (text.starts_with("sweep ") && !unexplained.empty())
-      addSweep(findings, unexplained.consume_front(), text);
-    if (!text.starts_with("reduction"))
-      continue;
-    findings.planned->walk([&](Operation *op) {
-      if (!isa<stencil::ReduceOp, stencil::ExtractOp>(op) ||
-          op->getLoc() != remark.getLocation())
-        return WalkResult::advance();
-      lineOf(findings, op).cycles.reductions +=
-          numberAfter(text, "; about ") +
-          numberAfter(text, "cycles of arithmetic and ");
-      return WalkResult::interrupt();
-    });
-  }
+  findings.hasLoop =
+      llvm::any_of(collectOps<stencil::ApplyOp>(kernel), isInLoop);
+  for (auto [sweep, part] : llvm::zip(estimator.getSweeps(), plan->sweeps))
+    addSweep(findings, sweep, part);
+  for (const Estimator::Reduction &reduction : estimator.getReductions())
+    lineOf(findings, reduction.op).cycles.reductions +=
+        estimator.cyclesOf(reduction, plan->grid).total();
   if (OwningOpRef<ModuleOp> perPe = lowerTo(findings, Stage::CslStencil))
     addTraffic(findings, *perPe);
   llvm::sort(findings.lines, [](const Line &a, const Line &b) {

@@ -1,22 +1,22 @@
-// What the report says of a kernel, read from its IR and the plan's remarks.
+// What the report says of a kernel, read from its IR and its plan.
 
 #ifndef WAFER_LOWERING_REPORT_FINDINGS_H
 #define WAFER_LOWERING_REPORT_FINDINGS_H
 
-#include "lowering/Folder/Fit.h"
+#include "lowering/Compile/Fit.h"
 #include <set>
 
 namespace wafer::report {
 
 /// Estimates for the busiest PE, with each sweep and reduction run once.
-struct Cycles {
+struct Breakdown {
   double arithmetic = 0, messages = 0, reductions = 0;
   /// What the operations would take at the core's peak rate, and the words that
   /// it receives at the rate of its link.
   double arithmeticLimit = 0, linkLimit = 0;
 
   double total() const { return arithmetic + messages + reductions; }
-  Cycles &operator+=(const Cycles &more);
+  Breakdown &operator+=(const Breakdown &more);
 };
 
 /// The work that comes from one line of the source.
@@ -25,7 +25,7 @@ struct Line {
   int64_t number = 0;
   /// False for work before or after the time loop.
   bool isInStep = true;
-  Cycles cycles;
+  Breakdown cycles;
   int64_t sweeps = 0, scalarLoops = 0;
   bool isChunked = false;
   /// What it does that has no vector instruction, in the user's words.
@@ -41,7 +41,7 @@ struct Findings {
 
   mlir::func::FuncOp plannedKernel() const { return kernelOf(*planned); }
   /// Those of a step, or of the whole kernel if it has no loop.
-  Cycles step() const;
+  Breakdown step() const;
   /// The tiles that the grid is cut into, or 1.
   int64_t tileCount() const;
 

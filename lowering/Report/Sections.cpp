@@ -3,6 +3,7 @@
 #include "lowering/Prepare/Statement.h"
 #include "lowering/Report/Parts.h"
 #include "lowering/Specialise/Specialise.h"
+#include "lowering/Tiles/Tiles.h"
 #include "mlir/Parser/Parser.h"
 
 using namespace mlir;
@@ -171,7 +172,7 @@ static Html describeFabric(const Findings &findings) {
                  "{}. ",
                  findings.tileCount(),
                  describeShape(shapeOf(kernelOf(*findings.lowered.source))),
-                 tiling->steps == INT32_MAX
+                 tiling->steps == tiles::Tiling::allSteps
                      ? "each visited once"
                      : counted(double(tiling->steps), "step") + " a visit");
   if (*llvm::max_element(findings.reach) == 0)
@@ -255,7 +256,7 @@ static Html showMemory(const Findings &findings) {
     add("across", "buffers and temporaries", "", buffers);
   add("tree", "code", "estimated",
       findings.lowered.memory.bytes() - used - others);
-  add("system", "memcpy and the stack", "", others);
+  add("system", MemoryTable::system, "", others);
   add("free", "free", "", Target::bytesPerPe - used);
   return html(
       "<div class=\"bar tall\">{}</div><table><thead><tr><th>Use</th>"
@@ -269,7 +270,7 @@ static Html showBar(const Html &name, const Html &segments, double cycles) {
               name, segments, grouped(cycles));
 }
 
-static Html showParts(const Cycles &cycles, double scale) {
+static Html showParts(const Breakdown &cycles, double scale) {
   Html parts = segment("inside", cycles.arithmetic, scale, "arithmetic");
   parts += segment("across", cycles.messages, scale, "messages");
   return parts += segment("tree", cycles.reductions, scale, "reductions");
@@ -277,7 +278,7 @@ static Html showParts(const Cycles &cycles, double scale) {
 
 static Html showCycles(const Findings &findings, StringRef ownFile) {
   constexpr size_t mostLines = 12;
-  Cycles step = findings.step();
+  Breakdown step = findings.step();
   double scale = std::max({step.total(), step.arithmeticLimit, step.linkLimit});
   Html bars =
       showBar(html("<b>{}</b>", findings.hasLoop ? "One step" : "In all"),

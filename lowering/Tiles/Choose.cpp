@@ -11,7 +11,7 @@ using namespace wafer;
 using namespace wafer::tiles;
 using llvm::divideCeilSigned;
 
-static constexpr double assumedTrips = 1000;
+static constexpr uint64_t assumedTrips = 1000;
 
 /// Each guess at a PE's room for fields is this much of the one before.
 static constexpr double shrinkage = 0.85;
@@ -20,17 +20,6 @@ static constexpr int64_t leastCodeBytes = 2000;
 
 /// 1, 2, 3, ... and then ever larger strides.
 static int64_t nextCount(int64_t count) { return count + 1 + count / 8; }
-
-/// How often an op runs.
-static double runsOf(Operation *op) {
-  double runs = 1;
-  while ((op = op->getParentOp()))
-    if (auto loop = dyn_cast<LoopLikeOpInterface>(op)) {
-      std::optional<APInt> trips = loop.getStaticTripCount();
-      runs *= trips ? double(trips->getZExtValue()) : assumedTrips;
-    }
-  return runs;
-}
 
 namespace {
 
@@ -46,10 +35,10 @@ public:
       else if (auto field = dyn_cast<stencil::FieldType>(argument.getType()))
         fields.push_back(field.getBox());
     for (const Survey::Step &step : survey.steps)
-      steps += runsOf(step.ops.front());
+      steps += runsOf(step.ops.front(), assumedTrips);
     steps = std::clamp<double>(steps, 1, Tiling::allSteps);
     kernel.walk([&](stencil::ApplyOp sweep) {
-      double share = runsOf(sweep);
+      double share = runsOf(sweep, assumedTrips);
       for (auto [axis, range] : llvm::zip(survey.axes, sweep.getBox()))
         share *= double(range.size()) / double(axis.cells.size());
       cyclesPerCell += share * double(sweep.getBody()->getOperations().size());
@@ -241,12 +230,6 @@ private:
 
 Choices tiles::chooseTilings(const Survey &survey,
                              const LoweringOptions &options) {
-  auto isPositive = [](std::optional<LoweringOptions::Extent> extent) {
-    return !extent || (extent->x > 0 && extent->y > 0);
-  };
-  if (!Target::named(options.arch) || !isPositive(options.fabric) ||
-      !isPositive(options.block))
-    return {};
   return Chooser(survey, options).choose();
 }
 

@@ -62,7 +62,7 @@ void tiles::splitCorners(Operation *root) {
   }
 }
 
-void tiles::addPreparation(OpPassManager &passes) {
+void tiles::addSurveyPasses(OpPassManager &passes) {
   passes.addPass(createLocaliseCellsPass());
   passes.addPass(createCanonicalizerPass());
   passes.addPass(createCSEPass());

@@ -186,13 +186,14 @@ struct TilePass : wafer::impl::TilePassBase<TilePass> {
 
   void runOnOperation() override {
     LoweringOptions options;
-    if (fabric.size() == 2)
-      options.fabric = {fabric[0], fabric[1]};
-    if (block.size() == 2)
-      options.block = {block[0], block[1]};
+    if (llvm::Error error = options.setExtents(llvm::to_vector(fabric),
+                                               llvm::to_vector(block))) {
+      emitError(getOperation()->getLoc(), toString(std::move(error)));
+      return signalPassFailure();
+    }
     splitCorners(getOperation());
     OpPassManager preparation;
-    addPreparation(preparation);
+    addSurveyPasses(preparation);
     if (failed(runPipeline(preparation, getOperation())))
       return signalPassFailure();
     for (auto kernel : collectOps<func::FuncOp>(getOperation())) {

@@ -29,7 +29,7 @@ struct Tiling {
 void splitCorners(mlir::Operation *root);
 
 /// The passes that then leave a kernel as `Survey` takes it.
-void addPreparation(mlir::OpPassManager &passes);
+void addSurveyPasses(mlir::OpPassManager &passes);
 
 /// The cheapest tiling for each of a falling series of guesses at what a PE can
 /// hold. If there is none, the obstacles say why; there is neither if the size
@@ -54,9 +54,6 @@ void describeTileLoop(Manifest &manifest, csl_stencil::TiledLoopOp loop,
 
 /// A remark on how the grid is tiled.
 mlir::Diagnostic explainTiling(mlir::func::FuncOp kernel, const Tiling &tiling);
-
-/// On a table that the tile's kernel computes afresh at each visit.
-inline constexpr llvm::StringLiteral replayedAttribute = "stencil.replayed";
 
 } // namespace wafer::tiles
 

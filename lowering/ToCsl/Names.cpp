@@ -7,87 +7,22 @@ using namespace wafer;
 
 static constexpr size_t longestName = 48;
 
+static constexpr StringLiteral reservedWords =
+    "EAST NORTH RAMP SOUTH WEST align and anyopaque anytype asm bf16 bool "
+    "break cb16 circbuf_dsd color comptime comptime_float comptime_int "
+    "comptime_string comptime_struct const continue control_task_id "
+    "data_task_id direction dsr_dest dsr_fifo_dest dsr_fifo_src1 dsr_src0 "
+    "dsr_src1 else enum export extern f16 f32 f64 fabin_dsd fabout_dsd false "
+    "fifo fifo_dsd fn for if imported_module inline input_queue layout "
+    "linkname linksection local_task_id mem1d_dsd mem4d_dsd noinline null or "
+    "output_queue packed param queue range return sr struct switch task true "
+    "type undefined union ut_id var void while xdsr";
+
 static bool isReserved(StringRef name) {
-  static const llvm::StringSet<> words = {"EAST",
-                                          "NORTH",
-                                          "RAMP",
-                                          "SOUTH",
-                                          "WEST",
-                                          "align",
-                                          "and",
-                                          "anyopaque",
-                                          "anytype",
-                                          "asm",
-                                          "bf16",
-                                          "bool",
-                                          "break",
-                                          "cb16",
-                                          "color",
-                                          "const",
-                                          "continue",
-                                          "direction",
-                                          "else",
-                                          "enum",
-                                          "export",
-                                          "extern",
-                                          "f16",
-                                          "f32",
-                                          "f64",
-                                          "false",
-                                          "fn",
-                                          "for",
-                                          "if",
-                                          "inline",
-                                          "layout",
-                                          "linkname",
-                                          "noinline",
-                                          "null",
-                                          "or",
-                                          "packed",
-                                          "param",
-                                          "range",
-                                          "return",
-                                          "sr",
-                                          "struct",
-                                          "switch",
-                                          "task",
-                                          "true",
-                                          "type",
-                                          "union",
-                                          "var",
-                                          "void",
-                                          "while",
-                                          "xdsr",
-                                          "ut_id",
-                                          "fifo",
-                                          "queue",
-                                          "undefined",
-                                          "linksection",
-                                          "imported_module",
-                                          "input_queue",
-                                          "output_queue",
-                                          "mem1d_dsd",
-                                          "mem4d_dsd",
-                                          "fabin_dsd",
-                                          "fabout_dsd",
-                                          "fifo_dsd",
-                                          "circbuf_dsd",
-                                          "local_task_id",
-                                          "data_task_id",
-                                          "control_task_id",
-                                          "dsr_dest",
-                                          "dsr_src0",
-                                          "dsr_src1",
-                                          "dsr_fifo_dest",
-                                          "dsr_fifo_src1",
-                                          "comptime",
-                                          "comptime_int",
-                                          "comptime_float",
-                                          "comptime_string",
-                                          "comptime_struct"};
   bool isIntegerType = name.size() > 1 && (name[0] == 'i' || name[0] == 'u') &&
                        llvm::all_of(name.drop_front(), llvm::isDigit);
-  return isIntegerType || words.contains(name);
+  return isIntegerType ||
+         llvm::is_contained(llvm::split(reservedWords, ' '), name);
 }
 
 Names::Names(csl::ModuleOp module) {

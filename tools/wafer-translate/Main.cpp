@@ -1,9 +1,9 @@
 // Turns MLIR into the text that a wafer or its host runs.
 
 #include "dialects/Registration.h"
+#include "lowering/Numpy/NumpyReference.h"
 #include "lowering/Pipeline.h"
 #include "lowering/Print/Print.h"
-#include "lowering/Reference/NumpyReference.h"
 #include "mlir/Tools/mlir-translate/MlirTranslateMain.h"
 #include "mlir/Tools/mlir-translate/Translation.h"
 #include "tools/Version.h"

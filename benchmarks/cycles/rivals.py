@@ -9,7 +9,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from statistics import geometric_mean
 
-from generated.launches import Case, launch, markdown
+from cycles.launches import Case, launch, markdown
 
 
 @dataclass(frozen=True)

@@ -1,8 +1,8 @@
 // Checks a kernel, lowers it, and gathers its files.
 
-#include "lowering/Folder/Fit.h"
+#include "lowering/Compile/Fit.h"
+#include "lowering/Numpy/NumpyReference.h"
 #include "lowering/Print/Print.h"
-#include "lowering/Reference/NumpyReference.h"
 #include "runtime/folder/HostScripts.h"
 
 using namespace mlir;
@@ -57,23 +57,16 @@ FailureOr<KernelFolder> wafer::compileKernel(ModuleOp module,
   if (!llvm::hasSingleElement(module.getOps<func::FuncOp>()))
     return emitError(module.getLoc(), "expected one kernel");
   func::FuncOp kernel = kernelOf(module);
-  std::optional<Sdk> sdk = sdkNamed(options.sdk);
-  if (!sdk)
-    return emitError(kernel.getLoc())
-           << "the SDK is 2.10 or 1.4, not '" << options.sdk << "'";
-  if (!llvm::is_contained(exchangeNames, options.exchange))
-    return emitError(kernel.getLoc())
-           << "the exchange is one of "
-           << llvm::join(ArrayRef(exchangeNames), ", ") << ", not '"
-           << options.exchange << "'";
+  if (llvm::Error error = options.verify())
+    return emitError(kernel.getLoc(), toString(std::move(error)));
   if (failed(verifyInterface(kernel)) || failed(verifySize(kernel)))
     return failure();
 
   FailureOr<Lowered> lowered = lowerToFit(module, options);
   if (failed(lowered))
     return failure();
-  auto files =
-      printFiles(*lowered->module->getOps<csl::LayoutOp>().begin(), *sdk);
+  auto files = printFiles(*lowered->module->getOps<csl::LayoutOp>().begin(),
+                          *sdkNamed(options.sdk));
   if (failed(files))
     return failure();
   for (Diagnostic &remark : lowered->remarks)

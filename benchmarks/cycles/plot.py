@@ -5,7 +5,7 @@ from __future__ import annotations
 import importlib
 from pathlib import Path
 
-from generated.rivals import BY_HAND, XDSL
+from cycles.rivals import BY_HAND, XDSL
 
 
 def draw(path: Path) -> None:

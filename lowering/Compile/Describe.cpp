@@ -1,4 +1,4 @@
-#include "lowering/Folder/Describe.h"
+#include "lowering/Compile/Describe.h"
 #include "lowering/Prepare/FieldAliases.h"
 #include "lowering/Prepare/Statement.h"
 #include "lowering/ToCsl/Program.h"
@@ -152,7 +152,7 @@ SmallVector<MemoryUse> wafer::listMemory(csl::ModuleOp program) {
   program.walk([&](Operation *op) { code += codeOf(op); });
   uses.append({{"scalars and pointers", scalars},
                {MemoryTable::code, code},
-               {"memcpy and the stack", Target::systemBytes}});
+               {MemoryTable::system, Target::systemBytes}});
   return uses;
 }
 

@@ -1,7 +1,7 @@
 // The NumPy spelling of `arith` and `math` ops, for scalars and arrays alike.
 
-#ifndef WAFER_LOWERING_REFERENCE_NUMPYEXPRESSIONS_H
-#define WAFER_LOWERING_REFERENCE_NUMPYEXPRESSIONS_H
+#ifndef WAFER_LOWERING_NUMPY_NUMPYEXPRESSIONS_H
+#define WAFER_LOWERING_NUMPY_NUMPYEXPRESSIONS_H
 
 #include "mlir/IR/Operation.h"
 #include <optional>

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from generated.launches import launch, markdown
-from generated.rivals import XDSL, Contest
+from cycles.launches import launch, markdown
+from cycles.rivals import XDSL, Contest
 
 WIDTH, HEIGHT = 750, 994
 STEPS = 100_000

@@ -1,7 +1,7 @@
 // Prints a kernel as NumPy, so that its folder can check a run on its own.
 
-#ifndef WAFER_LOWERING_REFERENCE_NUMPYREFERENCE_H
-#define WAFER_LOWERING_REFERENCE_NUMPYREFERENCE_H
+#ifndef WAFER_LOWERING_NUMPY_NUMPYREFERENCE_H
+#define WAFER_LOWERING_NUMPY_NUMPYREFERENCE_H
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include <string>

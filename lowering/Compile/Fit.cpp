@@ -1,4 +1,4 @@
-#include "lowering/Folder/Fit.h"
+#include "lowering/Compile/Fit.h"
 #include "lowering/Tiles/Tiles.h"
 #include "mlir/Pass/PassManager.h"
 #include "mlir/Transforms/GreedyPatternRewriteDriver.h"
@@ -34,10 +34,10 @@ struct Trial {
 
 } // namespace
 
-static FailureOr<Lowered> lower(ModuleOp source, const LoweringOptions &options,
-                                Attempt attempt) {
-  Lowered lowered{source.clone(), source.clone(), {}, attempt};
-  PassManager planning(source.getContext()), lowering(source.getContext());
+static FailureOr<Lowered>
+lower(ModuleOp prepared, const LoweringOptions &options, Attempt attempt) {
+  Lowered lowered{prepared.clone(), {}, {}, attempt};
+  PassManager planning(prepared.getContext()), lowering(prepared.getContext());
   addPlanning(planning, options, attempt, /*explain=*/true);
   addLowering(lowering, options);
 
@@ -54,16 +54,16 @@ static FailureOr<Lowered> lower(ModuleOp source, const LoweringOptions &options,
   return lowered;
 }
 
-static Trial tryReserves(ModuleOp source, const LoweringOptions &options,
+static Trial tryReserves(ModuleOp prepared, const LoweringOptions &options,
                          Attempt attempt) {
   for (int plans = 1;; ++plans) {
     Trial trial;
     FailureOr<Lowered> lowered;
     {
-      ScopedDiagnosticHandler handler = trial.listen(source.getContext());
-      lowered = lower(source, options, attempt);
+      ScopedDiagnosticHandler handler = trial.listen(prepared.getContext());
+      lowered = lower(prepared, options, attempt);
       if (succeeded(lowered) && !lowered->memory.fits() && plans == mostPlans)
-        lowered->memory.refuse(kernelOf(source).getLoc(), lowered->grid,
+        lowered->memory.refuse(kernelOf(prepared).getLoc(), lowered->grid,
                                "allow more PEs, or split the kernel");
     }
     if (succeeded(lowered) && lowered->memory.fits())
@@ -78,10 +78,27 @@ static Trial tryReserves(ModuleOp source, const LoweringOptions &options,
 
 static Trial tryPrecomputing(ModuleOp source, const LoweringOptions &options,
                              Attempt attempt) {
-  if (Trial faster = tryReserves(source, options, attempt); faster.lowered)
-    return faster;
-  attempt.precomputes = false;
-  return tryReserves(source, options, attempt);
+  Trial trial;
+  std::optional<size_t> sweepsBefore;
+  for (bool precomputes : {true, false}) {
+    attempt.precomputes = precomputes;
+    OwningOpRef<ModuleOp> prepared = source.clone();
+    PassManager preparation(source.getContext());
+    addPreparation(preparation, options, attempt);
+    if (ScopedDiagnosticHandler handler = trial.listen(source.getContext());
+        failed(preparation.run(*prepared)))
+      break;
+    // Each precomputed field has a sweep, so with as many there was none.
+    size_t sweeps = collectOps<stencil::ApplyOp>(*prepared).size();
+    if (std::exchange(sweepsBefore, sweeps) == sweeps)
+      break;
+    trial = tryReserves(*prepared, options, attempt);
+    if (trial.lowered) {
+      trial.lowered->source = source.clone();
+      break;
+    }
+  }
+  return trial;
 }
 
 static Trial tryOrientations(ModuleOp source, const LoweringOptions &options) {
@@ -125,7 +142,7 @@ static Trial tryTiles(ModuleOp source, const LoweringOptions &options,
   OwningOpRef<ModuleOp> prepared = source.clone();
   tiles::splitCorners(*prepared);
   PassManager preparation(context);
-  tiles::addPreparation(preparation);
+  tiles::addSurveyPasses(preparation);
   // What fails here has failed already, and `refusal` says so.
   if (ScopedDiagnosticHandler silence(context, [](Diagnostic &) {});
       failed(preparation.run(*prepared)))

@@ -6,7 +6,7 @@ import os
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
-from generated.launches import Case, DoesNotFitError, launch, markdown
+from cycles.launches import Case, DoesNotFitError, launch, markdown
 
 # The last is a buffered exchange that may go in turns.
 EXCHANGES = ("exchange=buffered", "exchange=ghost", "exchange=arrival", "disable=ghost,arrival")

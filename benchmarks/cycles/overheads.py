@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from generated.launches import Case, launch, markdown
+from cycles.launches import Case, launch, markdown
 
 STEPS = 20
 

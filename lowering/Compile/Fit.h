@@ -1,9 +1,9 @@
 // Runs the pipeline, one way after another, until its result fits the fabric.
 
-#ifndef WAFER_LOWERING_FOLDER_FIT_H
-#define WAFER_LOWERING_FOLDER_FIT_H
+#ifndef WAFER_LOWERING_COMPILE_FIT_H
+#define WAFER_LOWERING_COMPILE_FIT_H
 
-#include "lowering/Folder/Describe.h"
+#include "lowering/Compile/Describe.h"
 #include "lowering/Pipeline.h"
 
 namespace wafer {

@@ -1,16 +1,13 @@
 // What the host must know of a compiled kernel.
 
-#ifndef WAFER_LOWERING_FOLDER_DESCRIBE_H
-#define WAFER_LOWERING_FOLDER_DESCRIBE_H
+#ifndef WAFER_LOWERING_COMPILE_DESCRIBE_H
+#define WAFER_LOWERING_COMPILE_DESCRIBE_H
 
 #include "dialects/Csl/Csl.h"
 #include "lowering/Plan/MemoryTable.h"
 #include "runtime/folder/Manifest.h"
 
 namespace wafer {
-
-/// On a scalar argument: a value for a run of the folder by itself.
-inline constexpr llvm::StringLiteral suggestedAttribute = "stencil.suggested";
 
 /// The arguments, results and placement of a kernel that has its plan.
 Manifest describeKernel(mlir::func::FuncOp planned);

@@ -1,9 +1,9 @@
 // A field or a temp is an array whose index 0 is its box's lower corner, with
 // length 1 along a uniform axis. A sweep is slices and whole-array arithmetic.
 
-#include "lowering/Reference/NumpyReference.h"
+#include "lowering/Numpy/NumpyReference.h"
 #include "dialects/Stencil/Stencil.h"
-#include "lowering/Reference/NumpyExpressions.h"
+#include "lowering/Numpy/NumpyExpressions.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"

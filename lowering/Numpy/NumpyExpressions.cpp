@@ -1,4 +1,4 @@
-#include "lowering/Reference/NumpyExpressions.h"
+#include "lowering/Numpy/NumpyExpressions.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Support/FormatVariadic.h"
