@@ -41,6 +41,9 @@ struct Target {
   /// Into a single cell.
   static constexpr double cyclesPerAccumulation = 2;
   static constexpr double cyclesPerScalarOp = 6;
+  /// A division or a square root, and the other functions of `<math>`.
+  static constexpr double cyclesPerDivision = 50;
+  static constexpr double cyclesPerMathFunction = 100;
   static constexpr double cyclesPerLoopPass = 15;
   /// What a turn of a multicast waits, with its control wavelets.
   static constexpr double cyclesPerMulticastTurn = 6;

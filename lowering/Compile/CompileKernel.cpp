@@ -71,6 +71,9 @@ FailureOr<KernelFolder> wafer::compileKernel(ModuleOp module,
     return failure();
   for (Diagnostic &remark : lowered->remarks)
     module.getContext()->getDiagEngine().emit(std::move(remark));
+  emitRemark(kernel.getLoc())
+      << "a PE needs " << lowered->memory.bytes() << " of its "
+      << Target::bytesPerPe << " bytes, with its code estimated from above";
 
   KernelFolder folder{std::move(*files)};
   folder.files["stencil.mlir"] = textOf(kernel);

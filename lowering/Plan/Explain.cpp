@@ -46,8 +46,7 @@ void wafer::explainPlan(func::FuncOp kernel, const Estimator &estimator,
       << (grid.hasGhosts() ? " with ghost cells" : "")
       << (grid.hasRadii() ? " exchanged on arrival" : "")
       << (plan.takesZerosBeyond ? " with zeros beyond the edge" : "")
-      << (grid.wraps ? " around the edges" : "") << " and about "
-      << plan.memory.bytes() << " bytes each: "
+      << (grid.wraps ? " around the edges" : "") << ": "
       << (!isBlockGiven ? "the fewest estimated cycles of the plans that fit"
                         : "the block was given")
       << (plan.tactics.unrolls ? "; its swaps are unrolled" : "");

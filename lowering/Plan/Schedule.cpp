@@ -1,4 +1,5 @@
 #include "lowering/Plan/Schedule.h"
+#include "dialects/Target/Target.h"
 #include "lowering/Exchange/Halo.h"
 #include "lowering/Plan/Arrivals.h"
 #include "lowering/Prepare/Statement.h"
@@ -50,6 +51,17 @@ static std::optional<Function> vectorFunctionOf(Operation *op) {
 
 bool wafer::hasVectorForm(Operation *op) {
   return isa<stencil::AccessOp>(op) || vectorFunctionOf(op);
+}
+
+double wafer::scalarCyclesOf(Operation *op) {
+  if (isa<arith::DivFOp, math::SqrtOp, math::RsqrtOp>(op))
+    return Target::cyclesPerDivision;
+  bool isLibraryCall =
+      isa_and_present<math::MathDialect>(op->getDialect()) &&
+      !isa<math::AbsFOp, math::AbsIOp, math::FmaOp, math::FloorOp, math::CeilOp,
+           math::IsFiniteOp, math::IsInfOp, math::IsNaNOp>(op);
+  return isLibraryCall ? Target::cyclesPerMathFunction
+                       : Target::cyclesPerScalarOp;
 }
 
 namespace {
@@ -226,6 +238,7 @@ private:
         step.inputs.push_back(compute(value));
       } else {
         ++step.scalarOps;
+        step.scalarCycles += scalarCyclesOf(op);
         needed.insert_range(op->getOperands());
       }
     }

@@ -16,6 +16,9 @@ mlir::Value invariantOf(mlir::Value value);
 /// Whether an op of a sweep's body needs no scalar loop.
 bool hasVectorForm(mlir::Operation *op);
 
+/// What an op takes for one value, in scalar code.
+double scalarCyclesOf(mlir::Operation *op);
+
 /// The output whose field the access reads at the very cell being written.
 std::optional<unsigned> outputReadBy(stencil::AccessOp access);
 
@@ -49,6 +52,8 @@ struct Schedule {
     mlir::Type cellType;
     size_t side = 0;
     int64_t distance = 0;
+    /// What `scalarOps` take for each cell.
+    double scalarCycles = 0;
 
     /// It writes this output's field, or over this earlier step, or else to a
     /// new temporary.

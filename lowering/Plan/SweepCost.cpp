@@ -214,8 +214,9 @@ private:
       cost.arithmetic.fixed += Target::cyclesPerLoopPass *
                                double(window[2] > 1 ? columns() : window[0]);
       cost.arithmetic.perCell +=
-          double(columns()) * Target::cyclesPerScalarOp *
-          double(2 + step.scalarOps + int64_t(step.inputs.size()));
+          double(columns()) *
+          (step.scalarCycles +
+           Target::cyclesPerScalarOp * double(2 + step.inputs.size()));
       return;
     }
     bool multiplies =

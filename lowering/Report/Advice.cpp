@@ -89,9 +89,10 @@ private:
               html("Without <code>block</code>"),
               [](LoweringOptions &options) { options.block.reset(); });
     tryWith("Allow more PEs",
-            html(given.fabric ? "Without <code>fabric</code>, on a whole wafer,"
-                              : "With <code>WAFER_CMADDR</code>, which allows "
-                                "the whole wafer,"),
+            html(given.fabric
+                     ? "Without <code>fabric</code>, on a whole wafer,"
+                     : "With the whole wafer, which a large <code>fabric(W, "
+                       "H)</code> or a real system allows,"),
             [](LoweringOptions &options) {
               options.fabric.reset();
               options.wholeWafer = true;
@@ -129,6 +130,12 @@ private:
                shareOf(line.cycles.total()),
                llvm::join(line.slowOperations, ", or for "), remedies));
     }
+    if (line.scalarCycles > worthSaying * step.total())
+      add("Make a table for " + place,
+          html("Every PE spends {}% of the cycles there on a division or a "
+               "math function of one value. If that depends only on the step, "
+               "fill a table before the loop, and read <code>table[t]</code>.",
+               shareOf(line.scalarCycles)));
     double limit = std::max(line.cycles.arithmeticLimit, line.cycles.linkLimit);
     if (line.isChunked && !line.scalarLoops && 2 * limit < line.cycles.total())
       add("Free some memory",
@@ -161,7 +168,9 @@ private:
                "fits pays it once.",
                cost));
     else if (findings.hasLoop)
-      add("Take many steps in one launch", cost);
+      add("Keep runs long",
+          html("{} A launch of fewer steps than that is mostly transfers.",
+               cost));
     else
       add("Annotate the loop around this one",
           html("{} A pragma on the time loop pays that once.", cost));

@@ -85,8 +85,11 @@ static void drawCube(Canvas &canvas, Point centre, StringRef style) {
              {corner.x + side + across, corner.y + side});
 }
 
-/// `axes` are those of x, y and z that the grid has.
-static Html drawFootprint(SmallVector<Shape> offsets, ArrayRef<size_t> axes) {
+/// `sources` has the user's axis for each of x, y and z, or -1.
+static Html drawFootprint(SmallVector<Shape> offsets,
+                          ArrayRef<int64_t> sources) {
+  auto axes = llvm::filter_to_vector(
+      llvm::seq<size_t>(3), [&](size_t axis) { return sources[axis] >= 0; });
   bool isSolid = axes.size() == 3;
   constexpr double pitch = 26;
   std::array<Point, 3> strides = {{{30, 0}, {-17, 13}, {0, -30}}};
@@ -121,7 +124,7 @@ static Html drawFootprint(SmallVector<Shape> offsets, ArrayRef<size_t> axes) {
     };
     double spare = isSolid && axis == 1 ? 2 : 1;
     canvas.line("axis", along(-reach - 0.8 * spare), along(reach + spare));
-    canvas.label(along(reach + 1.4 * spare), StringRef("xyz").substr(axis, 1));
+    canvas.label(along(reach + 1.6 * spare), ordinalOf(sources[axis]));
   }
   bool readsCentre = llvm::is_contained(offsets, Shape{});
   if (!readsCentre)
@@ -203,12 +206,7 @@ static std::map<std::string, std::set<Shape>> readsOf(stencil::ApplyOp sweep,
 Html report::drawFootprints(const Findings &findings) {
   constexpr int mostFigures = 6;
   func::FuncOp kernel = findings.plannedKernel();
-  SmallVector<size_t> axes;
-  for (auto [axis, source] : llvm::enumerate(
-           kernel->getAttrOfType<DenseI64ArrayAttr>(sourceAxesAttribute)
-               .asArrayRef()))
-    if (source >= 0)
-      axes.push_back(axis);
+  ArrayRef<int64_t> sources = findings.sourceAxes();
 
   Html figures;
   int count = 0;
@@ -224,7 +222,7 @@ Html report::drawFootprints(const Findings &findings) {
       size_t far = offsets.size() - near.size();
       figures += html("<figure>{}<figcaption><b>{}</b> on line {}: {}{}"
                       "</figcaption></figure>",
-                      drawFootprint(near, axes), name, line.number,
+                      drawFootprint(near, sources), name, line.number,
                       counted(double(offsets.size()), "cell"),
                       far ? html(", {} too far to draw", far) : "");
     }
@@ -232,7 +230,7 @@ Html report::drawFootprints(const Findings &findings) {
   if (count == 0)
     return html("<figure>{}<figcaption>No sweep reads a neighbour."
                 "</figcaption></figure>",
-                drawFootprint({Shape{}}, axes));
+                drawFootprint({Shape{}}, sources));
   if (count > mostFigures)
     figures += html("<p class=note>And {} more, in cheaper sweeps.</p>",
                     count - mostFigures);

@@ -110,6 +110,32 @@ static void addSweep(Findings &findings, const PlannedSweep &planned,
                    Target::named(findings.options.arch)->cyclesPerAdd);
 }
 
+/// Every PE repeats what a step computes between its sweeps. Only divisions and
+/// math functions weigh.
+static void addScalarCode(Findings &findings) {
+  DenseSet<Operation *> varying;
+  findings.plannedKernel().walk<WalkOrder::PreOrder>([&](Operation *op) {
+    if (isa<stencil::ApplyOp>(op))
+      return WalkResult::skip();
+    bool varies =
+        !isPure(op) || llvm::any_of(op->getOperands(), [&](Value operand) {
+          return isa<BlockArgument>(operand)
+                     ? !isa<func::FuncOp>(
+                           operand.getParentBlock()->getParentOp())
+                     : varying.contains(operand.getDefiningOp());
+        });
+    if (!varies || !isInLoop(op))
+      return WalkResult::advance();
+    varying.insert(op);
+    if (scalarCyclesOf(op) > Target::cyclesPerScalarOp) {
+      Line &line = lineOf(findings, op);
+      line.cycles.arithmetic += scalarCyclesOf(op);
+      line.scalarCycles += scalarCyclesOf(op);
+    }
+    return WalkResult::advance();
+  });
+}
+
 /// Records whom the halo comes from, and gives its columns.
 static int64_t addHalo(Findings &findings, HaloAttr halo) {
   if (halo.getLayout() == csl_stencil::Layout::Relay) {
@@ -184,6 +210,8 @@ std::optional<Findings> Findings::of(ModuleOp module,
   for (const Estimator::Reduction &reduction : estimator.getReductions())
     lineOf(findings, reduction.op).cycles.reductions +=
         estimator.cyclesOf(reduction, plan->grid).total();
+  if (findings.hasLoop)
+    addScalarCode(findings);
   if (OwningOpRef<ModuleOp> perPe = lowerTo(findings, Stage::CslStencil))
     addTraffic(findings, *perPe);
   llvm::sort(findings.lines, [](const Line &a, const Line &b) {

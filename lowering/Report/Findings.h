@@ -28,6 +28,8 @@ struct Line {
   Breakdown cycles;
   int64_t sweeps = 0, scalarLoops = 0;
   bool isChunked = false;
+  /// The part of its arithmetic that lies outside any sweep.
+  double scalarCycles = 0;
   /// What it does that has no vector instruction, in the user's words.
   std::set<std::string> slowOperations;
   /// The sweep with the most reads.
@@ -40,6 +42,11 @@ struct Findings {
                                     const LoweringOptions &options);
 
   mlir::func::FuncOp plannedKernel() const { return kernelOf(*planned); }
+  /// The user's axis for each of x, y and z, or -1.
+  llvm::ArrayRef<int64_t> sourceAxes() const {
+    return plannedKernel()->getAttrOfType<mlir::DenseI64ArrayAttr>(
+        sourceAxesAttribute);
+  }
   /// Those of a step, or of the whole kernel if it has no loop.
   Breakdown step() const;
   /// The tiles that the grid is cut into, or 1.

@@ -16,6 +16,11 @@ Html drawFabric(const Findings &findings);
 /// The rectangle of PEs on the whole wafer.
 Html drawWafer(const Findings &findings);
 
+/// "1st" for the user's axis 0. Their loops may call any axis x.
+inline llvm::StringRef ordinalOf(int64_t axis) {
+  return std::array{"1st", "2nd", "3rd"}[axis];
+}
+
 /// List items. Some come from planning the kernel again with other options.
 Html advise(const Findings &findings, llvm::StringRef ownFile);
 

@@ -1,6 +1,5 @@
 // The text and the tables of one kernel, in the slots of kernel.html.
 
-#include "lowering/Prepare/Statement.h"
 #include "lowering/Report/Parts.h"
 #include "lowering/Specialise/Specialise.h"
 #include "lowering/Tiles/Tiles.h"
@@ -128,8 +127,7 @@ static SmallVector<int64_t> shapeOf(func::FuncOp kernel) {
 static std::string describeBlock(const Findings &findings) {
   func::FuncOp kernel = findings.plannedKernel();
   SmallVector<int64_t> shape = shapeOf(kernel), block;
-  ArrayRef<int64_t> sources =
-      kernel->getAttrOfType<DenseI64ArrayAttr>(sourceAxesAttribute);
+  ArrayRef<int64_t> sources = findings.sourceAxes();
   for (size_t axis = 0; axis < shape.size(); ++axis)
     if (sources[axis] >= 0)
       block.push_back(axis < 2 ? findings.lowered.grid.axes[axis].block
@@ -190,20 +188,17 @@ static Html describeFabric(const Findings &findings) {
 }
 
 static Html showFootprintKeys(const Findings &findings) {
-  ArrayRef<int64_t> sources =
-      findings.plannedKernel()->getAttrOfType<DenseI64ArrayAttr>(
-          sourceAxesAttribute);
-  Html keys = keyOf("centre", "the cell itself");
+  ArrayRef<int64_t> sources = findings.sourceAxes();
+  Html keys = keyOf("centre", "in the result's place");
   if (sources[1] >= 0)
-    keys += keyOf("across",
-                  html("x and y (subscripts {} and {}), across the fabric",
-                       sources[0] + 1, sources[1] + 1));
+    keys += keyOf("across", html("{} and {} subscripts, across the fabric",
+                                 ordinalOf(sources[0]), ordinalOf(sources[1])));
   else if (sources[0] >= 0)
-    keys += keyOf("across",
-                  html("x (subscript {}), across the fabric", sources[0] + 1));
+    keys += keyOf("across", html("{} subscript, across the fabric",
+                                 ordinalOf(sources[0])));
   if (sources[2] >= 0)
-    keys +=
-        keyOf("inside", html("z (subscript {}), within a PE", sources[2] + 1));
+    keys += keyOf("inside",
+                  html("{} subscript, within a PE", ordinalOf(sources[2])));
   return keys;
 }
 

@@ -13,7 +13,7 @@ float (*u)[16][200], (*v)[16][200], plane[400][400], next[400][400];
 // CHECK-SAME:  arithmetic {{[1-9][0-9,]*}} messages{{[^0-9]*[1-9]}}
 // CHECK:       u {{8[0-9][0-9]}} 1.{{[67]}}% v {{.*}} code estimated {{.*}} free
 // CHECK-NOT:   scalar loop
-// CHECK:       Take many steps in one launch
+// CHECK:       Keep runs long
 // CHECK:       tasks
 // CHECK:       pe.csl
 void star(int steps) {
@@ -55,6 +55,18 @@ float summed(void) {
     for (int x = 0; x < 40; ++x)
       total += plane[y][x];
   return total;
+}
+
+// CHECK-LABEL: driven {{.*}}content.c
+// CHECK:       Make a table for line [[#@LINE+7]]
+// CHECK-NOT:   Make a table
+void driven(int steps, float scale) {
+#pragma wafer stencil name(driven)
+  for (int t = 0; t < steps; ++t) {
+    for (int x = 0; x < 40; ++x)
+      plane[0][x] *= __builtin_cosf(scale);
+    plane[0][3] += __builtin_sinf((float)t);
+  }
 }
 
 // CHECK-LABEL: unsized {{.*}}content.c

@@ -6,6 +6,7 @@ add_compile_options(-Wall -Werror)
 add_library(smooth STATIC smooth.c)
 add_executable(solver main.cpp)
 target_link_libraries(solver smooth)
+install(TARGETS solver)
 
 if(HOW STREQUAL "package")
   find_package(Wafer 0.1 REQUIRED)
