@@ -20,9 +20,11 @@ add_library(wafer_sim STATIC
   csl/Lexer.cpp
   csl/LibraryBuiltins.cpp
   csl/Loops.cpp
+  csl/MapBuiltin.cpp
   csl/Modules.cpp
   csl/Operators.cpp
-  csl/Parser.cpp
+  csl/ParseExpressions.cpp
+  csl/ParseStatements.cpp
   csl/Places.cpp
   csl/Statements.cpp
   csl/Storage.cpp
@@ -31,11 +33,11 @@ add_library(wafer_sim STATIC
   csl/Value.cpp
   csl/VectorBuiltins.cpp
   machine/Fabric.cpp
-  machine/Footprint.cpp
   machine/Host.cpp
   machine/Interpreter.cpp
   machine/Intrinsics.cpp
   machine/Machine.cpp
+  machine/OperandMemory.cpp
   machine/Operands.cpp
   machine/Operations.cpp
   machine/Stalls.cpp

@@ -53,6 +53,10 @@ constexpr bool isSigned(ScalarType type) {
   return type == I8 || type == I16 || type == I32 || type == I64;
 }
 
+/// As CSL spells them, in the order of ScalarType.
+constexpr const char *kScalarNames[] = {
+    "bool", "i8", "u8", "i16", "u16", "i32", "u32", "i64", "u64", "f16", "f32"};
+
 constexpr unsigned bytesOf(ScalarType type) {
   constexpr uint8_t kBytes[] = {1, 1, 1, 2, 2, 4, 4, 8, 8, 2, 4};
   return kBytes[unsigned(type)];

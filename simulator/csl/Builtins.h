@@ -90,11 +90,18 @@ ArrayRef<Builtin> descriptorBuiltins();
 ArrayRef<Builtin> vectorBuiltins();
 
 Value evaluateBuiltin(Evaluator &evaluator, const Node &node);
+Value evaluateMap(const BuiltinCall &call);
 
 /// The ID that an activation or an unblocking of `task` acts on.
 Value taskIdOf(Evaluator &evaluator, Value task, Action action,
                const Node &node);
 OperandKind operandKindOf(const Type &type);
+inline bool isVector(OperandKind kind) { return kind >= OperandKind::Mem1d; }
+/// What it costs to start an operation on this operand.
+unsigned startCycles(const Evaluator &evaluator, const Value &operand);
+/// Emits the instruction that runs `site`.
+Value emitSite(const BuiltinCall &call, Opcode opcode, VectorSite site,
+               unsigned cycles);
 /// The `.rx` and `.tx` of `fields`; a side that is left out is empty.
 Route readRoute(Fields &fields);
 ColorConfig readColorConfig(Evaluator &evaluator, unsigned color,

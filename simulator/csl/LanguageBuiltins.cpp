@@ -233,7 +233,6 @@ Value strcat(const BuiltinCall &call) {
   return call.evaluator.compilation.string(text);
 }
 
-using Call = const BuiltinCall &;
 constexpr unsigned kAny = ~0U;
 
 constexpr Builtin kBuiltins[] = {
@@ -255,56 +254,60 @@ constexpr Builtin kBuiltins[] = {
     {"has_field", 2, 2, Builtin::Anywhere, hasField},
     {"strcat", 0, kAny, Builtin::Anywhere, strcat},
     {"field", 2, 2, Builtin::Anywhere,
-     [](Call call) {
+     [](const BuiltinCall &call) {
        Evaluator &e = call.evaluator;
        return e.load(e.place(call.node, Access::Read), call.node);
      }},
     {"zeros", 1, 1, Builtin::Anywhere,
-     [](Call call) { return call.evaluator.zero(arrayType(call), call.node); }},
+     [](const BuiltinCall &call) {
+       return call.evaluator.zero(arrayType(call), call.node);
+     }},
     {"type_of", 1, 1, Builtin::Anywhere,
-     [](Call call) {
+     [](const BuiltinCall &call) {
        return call.evaluator.typeValue(call.evaluator.typeOf(call.node[0]));
      }},
     {"is_same_type", 2, 2, Builtin::Anywhere,
-     [](Call call) {
+     [](const BuiltinCall &call) {
        return call.evaluator.boolean(call.type(0) == call.type(1));
      }},
     {"is_comptime", 0, 0, Builtin::Anywhere,
-     [](Call call) {
+     [](const BuiltinCall &call) {
        return call.evaluator.boolean(call.evaluator.isComptime());
      }},
     {"fp16", 0, 0, Builtin::Anywhere,
-     [](Call call) {
+     [](const BuiltinCall &call) {
        return call.evaluator.typeValue(call.evaluator.get(ScalarType::F16));
      }},
     {"dimensions", 1, 1, Builtin::Anywhere,
-     [](Call call) {
+     [](const BuiltinCall &call) {
        return makeArray(call.evaluator, ScalarType::U32,
                         arrayType(call)->dimensions);
      }},
     {"element_count", 1, 1, Builtin::Anywhere,
-     [](Call call) {
+     [](const BuiltinCall &call) {
        return Value::known(call.evaluator.get(ScalarType::U32),
                            arrayType(call)->count());
      }},
     {"element_type", 1, 1, Builtin::Anywhere,
-     [](Call call) {
+     [](const BuiltinCall &call) {
        return call.evaluator.typeValue(arrayType(call)->element);
      }},
     {"rank", 1, 1, Builtin::Anywhere,
-     [](Call call) {
+     [](const BuiltinCall &call) {
        return Value::known(call.evaluator.get(ScalarType::U16),
                            arrayType(call)->dimensions.size());
      }},
     {"strlen", 1, 1, Builtin::Anywhere,
-     [](Call call) { return call.evaluator.integer(call.string(0).size()); }},
+     [](const BuiltinCall &call) {
+       return call.evaluator.integer(call.string(0).size());
+     }},
     {"get_array", 1, 1, Builtin::Anywhere,
-     [](Call call) {
+     [](const BuiltinCall &call) {
        return makeArray(call.evaluator, ScalarType::U8,
                         llvm::to_vector_of<int64_t>(call.string(0).bytes()));
      }},
     {"get_string_from_byte", 1, 1, Builtin::Anywhere,
-     [](Call call) {
+     [](const BuiltinCall &call) {
        return call.evaluator.compilation.string(
            std::string(1, char(call.integer(0, "a byte", 0, UINT8_MAX))));
      }},

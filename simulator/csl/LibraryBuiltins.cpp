@@ -87,19 +87,19 @@ Value routeBits(const BuiltinCall &call) {
   return call.evaluator.integer(route.rx << kDirections | route.tx);
 }
 
-using Call = const BuiltinCall &;
-
 constexpr Builtin kBuiltins[] = {
     {"intrinsic", 1, 3, Builtin::InLibrary, intrinsic},
     {"math", 2, 3, Builtin::InLibrary, math},
     {"stream", 2, 2, Builtin::InLibrary, stream},
     {"route_bits", 1, 1, Builtin::InLibrary, routeBits},
     {"has_memcpy", 0, 0, Builtin::InLibrary,
-     [](Call call) {
+     [](const BuiltinCall &call) {
        return call.evaluator.boolean(call.evaluator.compilation.options.memcpy);
      }},
     {"random16", 0, 0, Builtin::AtRunTime,
-     [](Call call) { return emitIntrinsic(call, Intrinsic::Random, {}); }},
+     [](const BuiltinCall &call) {
+       return emitIntrinsic(call, Intrinsic::Random, {});
+     }},
 };
 
 } // namespace

@@ -152,36 +152,34 @@ Value setTeardownHandler(const BuiltinCall &call) {
   return e.nothing();
 }
 
-using Call = const BuiltinCall &;
-
 constexpr Builtin kBuiltins[] = {
     {"get_color", 1, 1, Builtin::Anywhere,
-     [](Call call) {
+     [](const BuiltinCall &call) {
        return identifier(call, TypeKind::Color, "a colour", 0, kColors - 1);
      }},
     {"get_input_queue", 1, 1, Builtin::Anywhere,
-     [](Call call) {
+     [](const BuiltinCall &call) {
        return identifier(call, TypeKind::InputQueue, "an input queue", 0,
                          kQueues - 1);
      }},
     {"get_output_queue", 1, 1, Builtin::Anywhere,
-     [](Call call) {
+     [](const BuiltinCall &call) {
        return identifier(call, TypeKind::OutputQueue, "an output queue", 0,
                          call.evaluator.compilation.target.outputQueues - 1);
      }},
     {"get_local_task_id", 1, 1, Builtin::Anywhere,
-     [](Call call) {
+     [](const BuiltinCall &call) {
        return identifier(call, TypeKind::LocalTaskId, "a local task ID",
                          call.evaluator.compilation.target.firstLocalTask,
                          kLastLocalTask);
      }},
     {"get_control_task_id", 1, 1, Builtin::Anywhere,
-     [](Call call) {
+     [](const BuiltinCall &call) {
        return identifier(call, TypeKind::ControlTaskId, "a control task ID", 0,
                          kTaskIds - 1);
      }},
     {"get_ut_id", 1, 1, Builtin::Anywhere,
-     [](Call call) {
+     [](const BuiltinCall &call) {
        if (!call.evaluator.compilation.isWse3())
          call.error("only WSE-3 has @get_ut_id");
        return identifier(call, TypeKind::MicrothreadId, "a microthread", 0,
@@ -189,23 +187,27 @@ constexpr Builtin kBuiltins[] = {
      }},
     {"get_data_task_id", 1, 1, Builtin::Anywhere, getDataTaskId},
     {"bind_local_task", 2, 2, Builtin::InComptimeBlock,
-     [](Call call) {
+     [](const BuiltinCall &call) {
        return bind(call, TaskBinding::Local, TypeKind::LocalTaskId);
      }},
     {"bind_data_task", 2, 2, Builtin::InComptimeBlock,
-     [](Call call) {
+     [](const BuiltinCall &call) {
        return bind(call, TaskBinding::Data, TypeKind::DataTaskId);
      }},
     {"bind_control_task", 2, 2, Builtin::InComptimeBlock,
-     [](Call call) {
+     [](const BuiltinCall &call) {
        return bind(call, TaskBinding::Control, TypeKind::ControlTaskId);
      }},
     {"activate", 1, 1, Builtin::Anywhere,
-     [](Call call) { return changeState(call, Opcode::Activate); }},
+     [](const BuiltinCall &call) {
+       return changeState(call, Opcode::Activate);
+     }},
     {"block", 1, 1, Builtin::Anywhere,
-     [](Call call) { return changeState(call, Opcode::Block); }},
+     [](const BuiltinCall &call) { return changeState(call, Opcode::Block); }},
     {"unblock", 1, 1, Builtin::Anywhere,
-     [](Call call) { return changeState(call, Opcode::Unblock); }},
+     [](const BuiltinCall &call) {
+       return changeState(call, Opcode::Unblock);
+     }},
     {"initialize_queue", 1, 2, Builtin::InComptimeBlock, initializeQueue},
     {"set_teardown_handler", 2, 2, Builtin::InComptimeBlock,
      setTeardownHandler},

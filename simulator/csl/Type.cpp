@@ -25,9 +25,6 @@ std::optional<size_t> Type::findField(StringRef field) const {
 }
 
 TypeTable::TypeTable(Budget &budget) : budget(budget) {
-  constexpr const char *kScalarNames[] = {"bool", "i8",  "u8",  "i16",
-                                          "u16",  "i32", "u32", "i64",
-                                          "u64",  "f16", "f32"};
   for (auto [index, name] : llvm::enumerate(kScalarNames)) {
     auto scalar = ScalarType(index);
     TypeKind kind = scalar == ScalarType::Bool ? TypeKind::Bool

@@ -19,7 +19,7 @@ uint8_t *Machine::access(Pe &pe, int64_t address, int64_t size, bool isWrite,
                                       : "; configuration registers are not "
                                         "implemented in the simulator"));
   if (pe.inFlight)
-    checkRace(pe, Footprint::ofBytes(address, size), isWrite, location);
+    checkRace(pe, OperandMemory::ofBytes(address, size), isWrite, location);
   return pe.at(address);
 }
 

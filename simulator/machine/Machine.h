@@ -119,9 +119,9 @@ private:
   void loadDsr(Pe &pe, const VectorSite &site, Operands operands);
   void resolvePort(Operation &operation, unsigned index, int64_t bits);
   void prepare(Operation &operation, Operands operands);
-  void checkBounds(const Pe &pe, const Footprint &memory, unsigned object,
+  void checkBounds(const Pe &pe, const OperandMemory &memory, unsigned object,
                    const Location &location) const;
-  void checkRace(Pe &pe, const Footprint &memory, bool isWrite,
+  void checkRace(Pe &pe, const OperandMemory &memory, bool isWrite,
                  const Location &location);
   void claimThread(Operation &operation, unsigned &slot);
   unsigned rateOf(const Operation &operation) const;

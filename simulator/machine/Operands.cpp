@@ -124,8 +124,8 @@ void Machine::resolvePort(Operation &operation, unsigned index, int64_t bits) {
   port.memory.address += 2 * operation.settings.index;
 }
 
-void Machine::checkBounds(const Pe &pe, const Footprint &memory, unsigned index,
-                          const Location &location) const {
+void Machine::checkBounds(const Pe &pe, const OperandMemory &memory,
+                          unsigned index, const Location &location) const {
   if (!memory.count)
     return;
   if (!index || index >= pe.code->objects.size())
@@ -144,7 +144,7 @@ void Machine::checkBounds(const Pe &pe, const Footprint &memory, unsigned index,
             Twine(memory.high - object.address));
 }
 
-void Machine::checkRace(Pe &pe, const Footprint &memory, bool isWrite,
+void Machine::checkRace(Pe &pe, const OperandMemory &memory, bool isWrite,
                         const Location &location) {
   forEachBit(pe.inFlight, [&](unsigned slot) {
     const Operation &other = *pe.operations[slot];
@@ -201,7 +201,7 @@ void Machine::prepare(Operation &operation, Operands operands) {
   for (Port &port : operation.ports) {
     if (!port.isMemory())
       continue;
-    Footprint &memory = port.memory;
+    OperandMemory &memory = port.memory;
     if (operation.isOpenEnded) {
       // Until it ends, it has a claim on all that it may reach in its variable.
       uint32_t most = memory.shape ? memory.shape->count() : kMemoryBytes;

@@ -4,7 +4,7 @@
 #define WAFER_SIMULATOR_MACHINE_STATE_H
 
 #include "simulator/Layout.h"
-#include "simulator/machine/Footprint.h"
+#include "simulator/machine/OperandMemory.h"
 #include <memory>
 
 namespace wafer::sim {
@@ -108,7 +108,7 @@ struct Port {
   uint32_t value = 0;
   /// Zero if it does not give the operation a length.
   uint32_t extent = 0;
-  Footprint memory;
+  OperandMemory memory;
   Channel *channel = nullptr;
 
   bool isMemory() const {

@@ -1,4 +1,5 @@
 #include "simulator/sdk/Artifact.h"
+#include "simulator/Scalar.h"
 #include "llvm/Support/Base64.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -11,20 +12,14 @@ namespace wafer::sim {
 
 static constexpr int64_t artifactVersion = 1;
 
-static const char *nameOf(ScalarType type) {
-  static constexpr const char *names[] = {"bool", "i8",  "u8",  "i16",
-                                          "u16",  "i32", "u32", "i64",
-                                          "u64",  "f16", "f32"};
-  return names[static_cast<int>(type)];
-}
-
 static json::Value describe(const ExportedName &exported) {
   json::Object entry{{"name", exported.name}};
   if (exported.isFunction) {
     json::Array parameters;
     for (const ExportedName::Parameter &parameter : exported.parameters)
-      parameters.push_back(json::Object{{"name", parameter.name},
-                                        {"type", nameOf(parameter.type)}});
+      parameters.push_back(
+          json::Object{{"name", parameter.name},
+                       {"type", kScalarNames[int(parameter.type)]}});
     entry["parameters"] = std::move(parameters);
   }
   return entry;

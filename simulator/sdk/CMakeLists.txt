@@ -25,5 +25,3 @@ file(GLOB_RECURSE modules CONFIGURE_DEPENDS
 foreach(module IN LISTS modules)
   configure_file(${module} "${sdk}/${module}" COPYONLY)
 endforeach()
-
-add_custom_target(wafer-sdk DEPENDS cslc wafer_sim_c)

@@ -30,10 +30,9 @@ static Expected<uint32_t> parseWord(StringRef text, ScalarType type) {
 }
 
 static std::string formatElement(ScalarType type, const uint8_t *bytes) {
-  uint64_t bits = 0;
-  std::memcpy(&bits, bytes, bytesOf(type));
+  int64_t bits = loadScalar(type, bytes);
   if (!isFloat(type))
-    return isSigned(type) ? itostr(wrap(type, bits)) : utostr(bits);
+    return isSigned(type) ? itostr(bits) : utostr(bits);
   char digits[32];
   float real = static_cast<float>(toDouble(type, bits));
   return {digits, std::to_chars(digits, std::end(digits), real).ptr};

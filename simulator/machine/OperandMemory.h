@@ -1,13 +1,13 @@
 // The memory that an operand touches, and whether two operands share any.
 
-#ifndef WAFER_SIMULATOR_MACHINE_FOOTPRINT_H
-#define WAFER_SIMULATOR_MACHINE_FOOTPRINT_H
+#ifndef WAFER_SIMULATOR_MACHINE_OPERANDMEMORY_H
+#define WAFER_SIMULATOR_MACHINE_OPERANDMEMORY_H
 
 #include "simulator/Bytecode.h"
 
 namespace wafer::sim {
 
-struct Footprint {
+struct OperandMemory {
   /// Null unless it is a mem4d_dsd's.
   const Shape *shape = nullptr;
   /// In bytes; `step` is that of the innermost dimension.
@@ -16,7 +16,7 @@ struct Footprint {
   /// Every byte lies from `low` up to, but not at, `high`.
   int64_t low = 0, high = 0;
 
-  static Footprint ofBytes(int32_t address, int32_t size) {
+  static OperandMemory ofBytes(int32_t address, int32_t size) {
     return {nullptr, address, 0, size, 1, address, address + size};
   }
   int64_t addressOf(uint32_t element) const {
@@ -25,7 +25,7 @@ struct Footprint {
   }
   /// Sets `count`, and the bounds that follow from it.
   void cover(uint32_t elements);
-  bool operator==(const Footprint &) const = default;
+  bool operator==(const OperandMemory &) const = default;
 };
 
 /// Walks an operand row by row.
@@ -33,7 +33,7 @@ class Cursor {
 public:
   Cursor() = default;
   /// At element `done` of `memory`, whose first element is at `first`.
-  Cursor(uint8_t *first, const Footprint &memory, uint32_t done)
+  Cursor(uint8_t *first, const OperandMemory &memory, uint32_t done)
       : row{first + (memory.addressOf(done) - memory.address), memory.step},
         shape(memory.shape), size(memory.size) {
     if (!shape)
@@ -77,11 +77,11 @@ enum class Overlap : uint8_t {
   Partial,
 };
 
-/// Compares footprints element by element when their bounds meet. Every PE
+/// Compares operands element by element when their bounds meet. Every PE
 /// asks the same few questions at every step, so it keeps the answers.
 class OverlapChecker {
 public:
-  Overlap compare(const Footprint &a, const Footprint &b) {
+  Overlap compare(const OperandMemory &a, const OperandMemory &b) {
     if (a.high <= b.low || b.high <= a.low || !a.count || !b.count)
       return Overlap::None;
     return a == b ? Overlap::Identical : lookUp(a, b);
@@ -89,11 +89,11 @@ public:
 
 private:
   struct Answer {
-    Footprint a, b;
+    OperandMemory a, b;
     Overlap overlap;
   };
 
-  Overlap lookUp(const Footprint &a, const Footprint &b);
+  Overlap lookUp(const OperandMemory &a, const OperandMemory &b);
 
   std::vector<Answer> answers = std::vector<Answer>(4096);
 };

@@ -1,10 +1,10 @@
-#include "simulator/machine/Footprint.h"
+#include "simulator/machine/OperandMemory.h"
 #include "llvm/ADT/BitVector.h"
 #include "llvm/ADT/Hashing.h"
 
 namespace wafer::sim {
 
-void Footprint::cover(uint32_t elements) {
+void OperandMemory::cover(uint32_t elements) {
   count = elements;
   low = high = address;
   if (!count)
@@ -24,7 +24,7 @@ void Footprint::cover(uint32_t elements) {
   high += size;
 }
 
-static Overlap compareElements(const Footprint &a, const Footprint &b) {
+static Overlap compareElements(const OperandMemory &a, const OperandMemory &b) {
   bool isIdentical = a.count == b.count && a.size == b.size;
   for (uint32_t i = 0; isIdentical && i < a.count; ++i)
     isIdentical = a.addressOf(i) == b.addressOf(i);
@@ -42,7 +42,7 @@ static Overlap compareElements(const Footprint &a, const Footprint &b) {
   return Overlap::None;
 }
 
-Overlap OverlapChecker::lookUp(const Footprint &a, const Footprint &b) {
+Overlap OverlapChecker::lookUp(const OperandMemory &a, const OperandMemory &b) {
   size_t hash = llvm::hash_combine(a.shape, a.address, a.count, b.shape,
                                    b.address, b.count);
   Answer &answer = answers[hash % answers.size()];
