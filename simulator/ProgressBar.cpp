@@ -10,6 +10,9 @@ using namespace llvm;
 namespace wafer::sim {
 
 constexpr size_t kCells = 20, kUsualColumns = 80;
+constexpr std::chrono::milliseconds kLongestGap(250), kFrame(100);
+/// A bar is cleared when its work ends, so the next must follow at once.
+constexpr std::chrono::milliseconds kShortestFrame(4);
 
 static std::atomic<bool> isLineTaken = false;
 
@@ -23,9 +26,23 @@ bool ProgressBar::canShow() {
   return ::isatty(STDERR_FILENO) && StringRef(std::getenv("TERM")) != "dumb";
 }
 
+thread_local ProgressBar::Streak ProgressBar::streak;
+
+ProgressBar::ProgressBar() {
+  if (created - streak.end > kLongestGap)
+    streak.start = created;
+  due = std::max(streak.start + kPatience, streak.drawn + kShortestFrame);
+}
+
+ProgressBar::~ProgressBar() {
+  clear();
+  streak.end = Clock::now();
+}
+
 void ProgressBar::draw(std::optional<double> fraction, const Twine &text) {
   Clock::time_point now = Clock::now();
-  due = now + std::chrono::milliseconds(100);
+  streak.drawn = now;
+  due = now + kFrame;
   // A job in the background would write over the user's prompt.
   if (pid_t front = ::tcgetpgrp(STDERR_FILENO); front > 0 && front != getpgrp())
     return;
@@ -39,12 +56,12 @@ void ProgressBar::draw(std::optional<double> fraction, const Twine &text) {
     std::fill_n(cells.begin(), size_t(done * kCells), '#');
     percentage = formatv("{0,2}% ", int(done * 100));
   } else {
-    cells[frames++ % kCells] = '#';
+    cells[(now - streak.start) / kFrame % kCells] = '#';
   }
-  std::string line =
-      formatv("[{0}] {1}{2} s  {3}", cells, percentage,
-              std::chrono::floor<std::chrono::seconds>(now - start).count(),
-              text.str());
+  std::string line = formatv(
+      "[{0}] {1}{2} s  {3}", cells, percentage,
+      std::chrono::floor<std::chrono::seconds>(now - streak.start).count(),
+      text.str());
   // A line that wraps could not be erased.
   winsize size = {};
   ::ioctl(STDERR_FILENO, TIOCGWINSZ, &size);

@@ -132,8 +132,9 @@ void Machine::run() {
   began = std::max(now, hostFree);
   deadline = options.maxCycles ? began + options.maxCycles : kNever;
   loops = {};
-  if (pes.front().isWatched)
+  if (pes.front().isWatched && !events.empty())
     progress.emplace();
+  showProgress(now);
   llvm::scope_exit hideProgress([&] { progress.reset(); });
   try {
     runEvents();
@@ -188,11 +189,15 @@ void Machine::rest(Pe &pe) {
 }
 
 void Machine::showProgress(Time time) {
-  if (progress && progress->isDue())
-    progress->draw(loops.fractionDone(),
-                   llvm::formatv("{0}: {1:N} cycles on {2} x {3} PEs",
-                                 options.name, std::max<Time>(time - began, 0),
-                                 layout.width, layout.height));
+  if (!progress || !progress->isDue())
+    return;
+  // One of many short runs says nothing of how much is left.
+  bool isLong = progress->isLong();
+  progress->draw(isLong ? loops.fractionDone() : std::nullopt,
+                 llvm::formatv("{0}: {1:N} cycles on {2} x {3} PEs",
+                               options.name,
+                               std::max<Time>(isLong ? time - began : time, 0),
+                               layout.width, layout.height));
 }
 
 void Machine::traceFailure() {

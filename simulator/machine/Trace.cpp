@@ -11,6 +11,9 @@ namespace json = llvm::json;
 constexpr uint64_t kMostEvents = 1000000;
 constexpr size_t kLargestBatch = 1 << 20;
 constexpr unsigned kHostSlot = Pe::kMainThread + 1;
+/// As on Linux, Perfetto gives a process's first thread its number, and no two
+/// threads share one.
+constexpr int64_t kThreadsPerProcess = 16;
 constexpr StringRef kHeader = R"({"displayTimeUnit":"ns","traceEvents":[)";
 constexpr StringRef kFooter = "\n]}\n";
 
@@ -89,13 +92,18 @@ Trace::Trace(const LoadOptions &options, llvm::MutableArrayRef<Pe> pes)
     pe.isTraced = options.tracedPes.contains(pe.x, pe.y);
     if (!pe.isTraced)
       continue;
-    int64_t process = rows[&pe].process = ++file.processes;
-    add(label("process_name", process, 0, options.name + " " + pe.name()));
+    int64_t process = lanes[&pe].process =
+        ++file.processes * kThreadsPerProcess;
+    add(label("process_name", process, process,
+              options.name + " " + pe.name()));
   }
-  if (rows.empty())
-    add(remark("no PE of " + options.name + " is in the window; its last is " +
-                   pes.back().name(),
-               0));
+  if (lanes.empty()) {
+    std::string text = "no PE of " + options.name +
+                       " is in the trace's window; its last is " +
+                       pes.back().name();
+    add(remark(text, 0));
+    llvm::errs() << "wafer: warning: " + text + "\n";
+  }
   flush();
 }
 
@@ -113,11 +121,10 @@ void Trace::add(json::Object event) {
 
 void Trace::addSlice(const Pe &pe, unsigned slot, const Twine &name, Time start,
                      Time end, json::Object details) {
-  Row &row = rows[&pe];
-  // Perfetto takes a thread's number to be unique among all processes.
-  int64_t thread = row.process * 100 + (slot == Pe::kMainThread ? 0 : slot + 1);
-  if (!(std::exchange(row.named, row.named | 1 << slot) >> slot & 1))
-    add(label("thread_name", row.process, thread,
+  Lane &lane = lanes[&pe];
+  int64_t thread = lane.process + (slot == Pe::kMainThread ? 0 : slot + 1);
+  if (!(std::exchange(lane.named, lane.named | 1 << slot) >> slot & 1))
+    add(label("thread_name", lane.process, thread,
               slot == kHostSlot ? "host transfers"
               : slot == Pe::kMainThread
                   ? "core"
@@ -125,7 +132,7 @@ void Trace::addSlice(const Pe &pe, unsigned slot, const Twine &name, Time start,
   details["cycles"] = end - start;
   add(json::Object{{"ph", "X"},
                    {"name", textOf(name)},
-                   {"pid", row.process},
+                   {"pid", lane.process},
                    {"tid", thread},
                    {"ts", microseconds(start)},
                    {"dur", microseconds(end - start)},
@@ -133,14 +140,14 @@ void Trace::addSlice(const Pe &pe, unsigned slot, const Twine &name, Time start,
 }
 
 void Trace::beginTask(const Pe &pe, const Function &task) {
-  rows[&pe].task = &task;
-  rows[&pe].taskStart = pe.clock;
+  lanes[&pe].task = &task;
+  lanes[&pe].taskStart = pe.clock;
 }
 
 void Trace::endTask(const Pe &pe) {
-  Row &row = rows[&pe];
-  addSlice(pe, Pe::kMainThread, std::exchange(row.task, nullptr)->name,
-           row.taskStart, pe.clock, {});
+  Lane &lane = lanes[&pe];
+  addSlice(pe, Pe::kMainThread, std::exchange(lane.task, nullptr)->name,
+           lane.taskStart, pe.clock, {});
 }
 
 void Trace::addOperation(const Operation &operation, unsigned slot, Time end) {
@@ -165,15 +172,15 @@ void Trace::addHostCopy(const Pe &pe, const Twine &what, unsigned elements) {
 }
 
 void Trace::addUnfinished(Time time) {
-  for (auto &[pe, row] : rows) {
+  for (auto &[pe, lane] : lanes) {
     Time end = std::max(time, pe->clock);
     for (auto [slot, operation] : llvm::enumerate(pe->operations))
       if (operation)
         addOperation(*operation, slot,
                      operation->isFinished() ? operation->readyAt : end);
-    if (row.task)
-      addSlice(*pe, Pe::kMainThread, row.task->name + ", unfinished",
-               row.taskStart, end, {});
+    if (lane.task)
+      addSlice(*pe, Pe::kMainThread, lane.task->name + ", unfinished",
+               lane.taskStart, end, {});
   }
 }
 

@@ -27,7 +27,7 @@ public:
 
 private:
   struct File;
-  struct Row {
+  struct Lane {
     int64_t process;
     /// A bit for each thread that has its name.
     uint32_t named = 0;
@@ -40,7 +40,7 @@ private:
                 Time end, llvm::json::Object details);
 
   File &file;
-  llvm::MapVector<const Pe *, Row> rows;
+  llvm::MapVector<const Pe *, Lane> lanes;
   std::string unwritten;
 };
 

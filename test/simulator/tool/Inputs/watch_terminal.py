@@ -8,8 +8,9 @@ import sys
 
 controller, terminal = pty.openpty()
 environment = os.environ | {"TERM": "xterm"}
-piped = subprocess.Popen(sys.argv[1:], stderr=subprocess.PIPE, env=environment)
-shown = subprocess.Popen(sys.argv[1:], stderr=terminal, env=environment)
+options = {"env": environment, "stdout": subprocess.DEVNULL}
+piped = subprocess.Popen(sys.argv[1:], stderr=subprocess.PIPE, **options)
+shown = subprocess.Popen(sys.argv[1:], stderr=terminal, **options)
 os.close(terminal)
 try:
     text = b""
