@@ -6,9 +6,19 @@
 #include "mlir/Dialect/SCF/Transforms/Passes.h"
 #include "mlir/Tools/mlir-opt/MlirOptMain.h"
 #include "mlir/Transforms/Passes.h"
+#include "tools/Help.h"
 #include "tools/Version.h"
 
+static constexpr llvm::StringLiteral overview = R"(wafercc's pass driver.
+
+  wafer-opt stencil.mlir --wafer-pipeline                   lower a kernel to csl
+  wafer-opt stencil.mlir --wafer-pipeline=until=tensorize   stop at a stage
+
+The manual's dialects.md has the stages. The other options are mlir-opt's.
+)";
+
 int main(int argc, char **argv) {
+  wafer::hideLlvmOptions();
   wafer::setVersionPrinter("wafer-opt");
   wafer::registerPasses();
   mlir::registerTransformsPasses();
@@ -17,5 +27,5 @@ int main(int argc, char **argv) {
   mlir::DialectRegistry registry;
   wafer::registerDialects(registry);
   return mlir::asMainReturnCode(
-      mlir::MlirOptMain(argc, argv, "wafercc's pass driver\n", registry));
+      mlir::MlirOptMain(argc, argv, overview, registry));
 }

@@ -6,6 +6,7 @@
 #include "lowering/Print/Print.h"
 #include "mlir/Tools/mlir-translate/MlirTranslateMain.h"
 #include "mlir/Tools/mlir-translate/Translation.h"
+#include "tools/Help.h"
 #include "tools/Version.h"
 #include "llvm/Support/CommandLine.h"
 
@@ -13,17 +14,23 @@ using namespace mlir;
 using namespace wafer;
 namespace cl = llvm::cl;
 
-static cl::opt<Sdk> sdk("sdk", cl::desc("Whose CSL syntax to write"),
-                        cl::init(Sdk::V2_10),
-                        cl::values(clEnumValN(Sdk::V2_10, "2.10", ""),
-                                   clEnumValN(Sdk::V1_4, "1.4", "")));
-static cl::opt<std::string>
-    folderPath("folder", cl::desc("Where --stencil-to-folder writes"),
-               cl::value_desc("directory"));
-static cl::opt<std::string>
-    pipelineText("lowering", cl::desc("Options as for --wafer-pipeline"));
+namespace {
 
-static LogicalResult printCsl(ModuleOp module, raw_ostream &out) {
+struct Options {
+  cl::opt<Sdk> sdk{"sdk", cl::desc("Whose CSL syntax to write"),
+                   cl::init(Sdk::V2_10),
+                   cl::values(clEnumValN(Sdk::V2_10, "2.10", ""),
+                              clEnumValN(Sdk::V1_4, "1.4", ""))};
+  cl::opt<std::string> folder{"folder",
+                              cl::desc("Where --stencil-to-folder writes"),
+                              cl::value_desc("directory")};
+  cl::opt<std::string> lowering{"lowering",
+                                cl::desc("Options as for --wafer-pipeline")};
+};
+
+} // namespace
+
+static LogicalResult printCsl(ModuleOp module, Sdk sdk, raw_ostream &out) {
   for (Operation &op : module.getOps()) {
     auto program = dyn_cast<csl::ModuleOp>(op);
     auto layout = dyn_cast<csl::LayoutOp>(op);
@@ -38,23 +45,23 @@ static LogicalResult printCsl(ModuleOp module, raw_ostream &out) {
   return success();
 }
 
-static LogicalResult writeFolder(ModuleOp module, raw_ostream &) {
+static LogicalResult writeFolder(ModuleOp module, const Options &given) {
   auto fail = [&](llvm::Error error) -> LogicalResult {
     return emitError(module.getLoc(), toString(std::move(error)));
   };
-  if (folderPath.empty())
+  if (given.folder.empty())
     return fail(llvm::createStringError("say where to write with --folder"));
   PipelineOptions parsed;
-  if (failed(parsed.parseFromString(pipelineText)))
+  if (failed(parsed.parseFromString(given.lowering)))
     return failure();
   llvm::Expected<LoweringOptions> options = parsed.resolve();
   if (!options)
     return fail(options.takeError());
-  options->sdk = sdk == Sdk::V1_4 ? "1.4" : "2.10";
+  options->sdk = given.sdk == Sdk::V1_4 ? "1.4" : "2.10";
   FailureOr<KernelFolder> folder = compileKernel(module, *options);
   if (failed(folder))
     return failure();
-  llvm::Error error = folder->write(folderPath);
+  llvm::Error error = folder->write(given.folder);
   return error ? fail(std::move(error)) : success();
 }
 
@@ -65,13 +72,21 @@ static LogicalResult printNumpy(ModuleOp module, raw_ostream &out) {
 }
 
 int main(int argc, char **argv) {
+  wafer::hideLlvmOptions();
   wafer::setVersionPrinter("wafer-translate");
-  TranslateFromMLIRRegistration csl("mlir-to-csl",
-                                    "Print the csl dialect as CSL", printCsl,
-                                    registerDialects);
+  Options options;
+  TranslateFromMLIRRegistration csl(
+      "mlir-to-csl", "Print the csl dialect as CSL",
+      [&](ModuleOp module, raw_ostream &out) {
+        return printCsl(module, options.sdk, out);
+      },
+      registerDialects);
   TranslateFromMLIRRegistration folder(
       "stencil-to-folder", "Compile a kernel's stencil.mlir to a whole folder",
-      writeFolder, registerDialects);
+      [&](ModuleOp module, raw_ostream &) {
+        return writeFolder(module, options);
+      },
+      registerDialects);
   TranslateFromMLIRRegistration numpy("stencil-to-numpy",
                                       "Print a kernel as NumPy", printNumpy,
                                       registerDialects);

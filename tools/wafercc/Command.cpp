@@ -93,6 +93,8 @@ Expected<ClangCommand> makeClangCommand(ArrayRef<char *> given,
     if (!flag.consume_front("--wafer-"))
       continue;
     ours.push_back("-fplugin-arg-wafer-" + flag.str());
+    if (!flag.contains('='))
+      command.bareFlags.push_back(words[argument->getIndex()]);
     words[argument->getIndex()] = nullptr;
     command.skipsPluginOutput |=
         arguments.hasArg(OPT_E) &&

@@ -41,6 +41,12 @@ static int fail(const Twine &message) {
   return 1;
 }
 
+static bool isRunByCcache() {
+  SmallString<128> parent;
+  return !sys::fs::real_path("/proc/" + Twine(getppid()) + "/exe", parent) &&
+         sys::path::filename(parent).starts_with("ccache");
+}
+
 /// Returns only if it fails.
 static void becomeClang(ArrayRef<std::string> arguments) {
   std::vector<const char *> pointers = {WAFER_CLANG};
@@ -75,9 +81,14 @@ int main(int argc, char **argv) {
     outs() << usage;
     return 0;
   }
-  // ccache sets this for the compiler that it runs. If preprocessing fails, it
-  // compiles without the cache, whose hits would not write the plugin's files.
-  if (command->skipsPluginOutput && std::getenv("CCACHE_DISABLE"))
+  // Clang would take the value for a file, before the plugin could object.
+  for (const std::string &flag : command->bareFlags)
+    if (size_t at = usage.find(flag + "="); at != StringRef::npos)
+      return fail(flag + " takes its value after '=', as in " +
+                  usage.substr(at).split(' ').first);
+  // If preprocessing fails, ccache compiles without the cache, whose hits would
+  // not write the plugin's files.
+  if (command->skipsPluginOutput && isRunByCcache())
     return fail("-E writes no files for --wafer-emit or --wafer-report");
   if (command->asksForVersion) {
     // Build systems take the first version that they see for the compiler's.
