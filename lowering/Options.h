@@ -53,6 +53,8 @@ struct LoweringOptions {
   std::optional<Extent> fabric;
   /// With no `fabric`, allows all of the wafer.
   bool wholeWafer = false;
+  /// The host will move parts of fields between launches.
+  bool shuttle = false;
   /// The cells that a PE holds along the two slowest axes.
   std::optional<Extent> block;
   std::string exchange = "auto";

@@ -1,11 +1,26 @@
 #include "runtime/Connection.h"
+#include "runtime/KernelLookup.h"
 #include "runtime/TiledGrid.h"
-#include "runtime/backends/Backend.h"
 #include "llvm/ADT/STLExtras.h"
 
 using namespace llvm;
 
 namespace wafer {
+
+Expected<std::unique_ptr<Connection>>
+Connection::open(const KernelFolder &folder, const Settings &settings) {
+  assert(settings.backend != Settings::Backend::Host);
+  Expected<KernelSource> source = chooseKernel(folder, settings);
+  if (!source)
+    return source.takeError();
+  auto backend = settings.backend == Settings::Backend::Sdk
+                     ? openSdkBackend(*source, settings)
+                     : openSimBackend(*source, settings);
+  if (!backend)
+    return backend.takeError();
+  return std::make_unique<Connection>(std::move(source->manifest),
+                                      std::move(*backend), settings);
+}
 
 Connection::Connection(Manifest manifest, std::unique_ptr<Backend> backend,
                        const Settings &settings)
@@ -23,7 +38,7 @@ Connection::Connection(Manifest manifest, std::unique_ptr<Backend> backend,
 
 Connection::~Connection() = default;
 
-Error Connection::checkTransfer(unsigned field, ArrayRef<CellRange> box,
+Error Connection::checkTransfer(unsigned field, ArrayRef<Span> box,
                                 size_t cells) const {
   if (field >= kernel.fields.size())
     return createStringError("kernel '" + kernel.kernel + "' has no field " +
@@ -31,7 +46,7 @@ Error Connection::checkTransfer(unsigned field, ArrayRef<CellRange> box,
   const Manifest::Field &described = kernel.fields[field];
   auto contains = [](const auto &pair) {
     const auto &[axis, range] = pair;
-    return axis.lower <= range.lower && range.upper <= axis.upper;
+    return axis.begin <= range.begin && range.end <= axis.end;
   };
   if (box.size() != described.axes.size() || cellCount(box) != cells ||
       (cells && !all_of(zip(gridBox(described), box), contains)))
@@ -47,7 +62,13 @@ Error Connection::receive(StringRef symbol, Region region,
   return backend->read(symbol, region, words);
 }
 
-Error Connection::put(unsigned field, ArrayRef<CellRange> box,
+Error Connection::shuttle(const std::optional<Parcel> &parcel,
+                          Parcel::Way way) {
+  return parcel ? backend->call(kernel.shuttle->entry, parcel->arguments(way))
+                : Error::success();
+}
+
+Error Connection::put(unsigned field, ArrayRef<Span> box,
                       ArrayRef<uint32_t> cells) {
   if (Error error = checkTransfer(field, box, cells.size()))
     return error;
@@ -59,23 +80,31 @@ Error Connection::put(unsigned field, ArrayRef<CellRange> box,
   return Error::success();
 }
 
-Error Connection::putOnWafer(unsigned field, ArrayRef<CellRange> box,
+Error Connection::putOnWafer(unsigned field, ArrayRef<Span> box,
                              ArrayRef<uint32_t> cells) {
-  const Manifest::Field &described = kernel.fields[field];
+  std::optional<Parcel> parcel = Parcel::of(kernel, field, box);
+  const Manifest::Field &described =
+      parcel ? parcel->packed : kernel.fields[field];
   Placement placement(kernel, described, box);
   Region region = placement.destination();
   std::vector<uint32_t> words(region.size());
   // memcpy starts at a PE's first word, so the rest of a part must be fetched.
-  if (holdsData[field] && !equal(box, wholeBox(described)))
+  if (holdsData[field] && !equal(box, wholeBox(described)) &&
+      cells.size() < placement.source().size()) {
+    if (Error error = shuttle(parcel, Parcel::Way::Pack))
+      return error;
     if (Error error = receive(described.symbol, region, words))
       return error;
+  }
   placement.scatter(cells, words);
   holdsData[field] = true;
   stats.bytesIn += words.size() * sizeof(uint32_t);
-  return backend->write(described.symbol, region, words);
+  if (Error error = backend->write(described.symbol, region, words))
+    return error;
+  return shuttle(parcel, Parcel::Way::Unpack);
 }
 
-Error Connection::get(unsigned field, ArrayRef<CellRange> box,
+Error Connection::get(unsigned field, ArrayRef<Span> box,
                       MutableArrayRef<uint32_t> cells) {
   if (Error error = checkTransfer(field, box, cells.size()))
     return error;
@@ -87,15 +116,28 @@ Error Connection::get(unsigned field, ArrayRef<CellRange> box,
   return Error::success();
 }
 
-Error Connection::getFromWafer(unsigned field, ArrayRef<CellRange> box,
+Error Connection::getFromWafer(unsigned field, ArrayRef<Span> box,
                                MutableArrayRef<uint32_t> cells) {
-  const Manifest::Field &described = kernel.fields[field];
+  std::optional<Parcel> parcel = Parcel::of(kernel, field, box);
+  const Manifest::Field &described =
+      parcel ? parcel->packed : kernel.fields[field];
+  if (Error error = shuttle(parcel, Parcel::Way::Pack))
+    return error;
   Placement placement(kernel, described, box);
   std::vector<uint32_t> words(placement.source().size());
   if (Error error = receive(described.symbol, placement.source(), words))
     return error;
   placement.gather(words, cells);
   return Error::success();
+}
+
+size_t Connection::costOf(unsigned field, ArrayRef<Span> box) const {
+  if (tiles)
+    return cellCount(box);
+  std::optional<Parcel> parcel = Parcel::of(kernel, field, box);
+  return Placement(kernel, parcel ? parcel->packed : kernel.fields[field], box)
+      .source()
+      .size();
 }
 
 Expected<std::vector<uint32_t>> Connection::run(ArrayRef<uint32_t> scalars) {

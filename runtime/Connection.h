@@ -3,7 +3,7 @@
 #ifndef WAFER_RUNTIME_CONNECTION_H
 #define WAFER_RUNTIME_CONNECTION_H
 
-#include "runtime/Placement.h"
+#include "runtime/Parcel.h"
 #include "runtime/Settings.h"
 #include "runtime/Stats.h"
 #include <memory>
@@ -39,10 +39,13 @@ public:
 
   /// Sets the cells of `box`; the field's other cells keep their values, which
   /// start as zero.
-  llvm::Error put(unsigned field, llvm::ArrayRef<CellRange> box,
+  llvm::Error put(unsigned field, llvm::ArrayRef<Span> box,
                   llvm::ArrayRef<uint32_t> cells);
-  llvm::Error get(unsigned field, llvm::ArrayRef<CellRange> box,
+  llvm::Error get(unsigned field, llvm::ArrayRef<Span> box,
                   llvm::MutableArrayRef<uint32_t> cells);
+
+  /// The words that `get` would move, for a box that is not empty.
+  size_t costOf(unsigned field, llvm::ArrayRef<Span> box) const;
 
   /// Takes a word for each of the manifest's scalars, and gives one for each of
   /// its results.
@@ -55,18 +58,20 @@ public:
 private:
   friend class TiledGrid;
 
-  llvm::Error putOnWafer(unsigned field, llvm::ArrayRef<CellRange> box,
+  llvm::Error putOnWafer(unsigned field, llvm::ArrayRef<Span> box,
                          llvm::ArrayRef<uint32_t> cells);
-  llvm::Error getFromWafer(unsigned field, llvm::ArrayRef<CellRange> box,
+  llvm::Error getFromWafer(unsigned field, llvm::ArrayRef<Span> box,
                            llvm::MutableArrayRef<uint32_t> cells);
   llvm::Expected<std::vector<uint32_t>>
   runOnWafer(llvm::ArrayRef<uint32_t> scalars);
   llvm::Error recordLaunch();
 
-  llvm::Error checkTransfer(unsigned field, llvm::ArrayRef<CellRange> box,
+  llvm::Error checkTransfer(unsigned field, llvm::ArrayRef<Span> box,
                             size_t cells) const;
   llvm::Error receive(llvm::StringRef symbol, Region region,
                       llvm::MutableArrayRef<uint32_t> words);
+  /// Does nothing without a parcel.
+  llvm::Error shuttle(const std::optional<Parcel> &parcel, Parcel::Way way);
 
   Manifest kernel;
   std::unique_ptr<Backend> backend;

@@ -22,15 +22,15 @@ CellBox gridBox(const Manifest::Field &field) {
   return box;
 }
 
-size_t cellCount(ArrayRef<CellRange> box) {
+size_t cellCount(ArrayRef<Span> box) {
   size_t count = 1;
-  for (CellRange range : box)
-    count *= std::max<int64_t>(range.upper - range.lower, 0);
+  for (Span range : box)
+    count *= std::max<int64_t>(range.size(), 0);
   return count;
 }
 
 Placement::Placement(const Manifest &manifest, const Manifest::Field &field,
-                     ArrayRef<CellRange> box)
+                     ArrayRef<Span> box)
     : field(field), box(box), fabricWidth(manifest.width) {
   everyCopy.width = manifest.width;
   everyCopy.height = manifest.height;
@@ -38,8 +38,8 @@ Placement::Placement(const Manifest &manifest, const Manifest::Field &field,
   for (auto [axis, range] : zip_equal(field.axes, box)) {
     if (axis.across == Across::None)
       continue;
-    int64_t first = (range.lower - axis.origin) / axis.block;
-    int64_t last = (range.upper - 1 - axis.origin) / axis.block;
+    int64_t first = (range.begin - axis.origin) / axis.block;
+    int64_t last = (range.end - 1 - axis.origin) / axis.block;
     Pe start{first, first}, end{last, last};
     if (axis.across == Across::Line) {
       start = peOnLine(first);
@@ -96,7 +96,7 @@ Placement::Offsets Placement::offsetsIn(Region region) const {
   for (size_t index = 0; index < missing; ++index)
     offsets[index] = {0};
   for (auto [index, axis, range] : enumerate(field.axes, box))
-    for (int64_t cell = range.lower; cell < range.upper; ++cell)
+    for (int64_t cell = range.begin; cell < range.end; ++cell)
       offsets[missing + index].push_back(offsetOf(axis, cell));
   return offsets;
 }

@@ -4,27 +4,21 @@
 #define WAFER_RUNTIME_PLACEMENT_H
 
 #include "runtime/folder/Manifest.h"
+#include "runtime/image/Span.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/SmallVector.h"
 #include <array>
 
 namespace wafer {
 
-/// Half open, in the coordinates of a manifest's axis.
-struct CellRange {
-  int64_t lower, upper;
-  bool operator==(const CellRange &) const = default;
-};
-
-/// A range for each axis of a field. Its cells are dense, the last axis
-/// fastest.
-using CellBox = llvm::SmallVector<CellRange, 3>;
+/// A span for each axis of a field, in the coordinates of the manifest. Its cells are dense, the last axis fastest.
+using CellBox = llvm::SmallVector<Span, 3>;
 
 /// The cells that the wafer holds, which are a tile's if the grid has tiles.
 CellBox wholeBox(const Manifest::Field &field);
 /// The cells that the field has in the whole grid.
 CellBox gridBox(const Manifest::Field &field);
-size_t cellCount(llvm::ArrayRef<CellRange> box);
+size_t cellCount(llvm::ArrayRef<Span> box);
 
 /// The first `words` words of one array on each PE of a rectangle. On the host
 /// they lie by row, then column, then word.
@@ -39,7 +33,7 @@ struct Region {
 class Placement {
 public:
   Placement(const Manifest &manifest, const Manifest::Field &field,
-            llvm::ArrayRef<CellRange> box);
+            llvm::ArrayRef<Span> box);
 
   /// Covers every copy of the cells.
   Region destination() const { return everyCopy; }

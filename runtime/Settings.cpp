@@ -1,6 +1,7 @@
 #include "runtime/Settings.h"
 #include "llvm/ADT/SmallVector.h"
 #include "llvm/ADT/StringRef.h"
+#include <algorithm>
 #include <cstdlib>
 
 using namespace llvm;
@@ -40,7 +41,9 @@ public:
     int x = 0, y = 0;
     if (first.getAsInteger(10, x) || second.getAsInteger(10, y) || x < 1 ||
         y < 1)
-      refuse(name, "use " + form + " with two positive integers, such as 8x4");
+      refuse(name, "use " + form +
+                       " with two positive integers, such as 8x4, or 8x1 in "
+                       "one dimension");
     return Settings::Pair{static_cast<unsigned>(x), static_cast<unsigned>(y)};
   }
 
@@ -128,6 +131,24 @@ Settings::parse(function_ref<const char *(const char *)> lookup) {
   if (unsigned rank = read.mpiRank(); rank && !trace.empty())
     trace += "." + std::to_string(rank);
   return settings;
+}
+
+const char *Settings::findMisspelt(StringRef name) {
+  if (!name.starts_with("WAFER_"))
+    return nullptr;
+  SmallVector<const char *> known;
+  cantFail(parse([&](const char *variable) {
+    known.push_back(variable);
+    return "";
+  }));
+  for (StringRef variable : known) {
+    unsigned edits = name.edit_distance_insensitive(variable);
+    if (variable != name &&
+        (edits <= 1 ||
+         (edits == 2 && std::ranges::is_permutation(name, variable))))
+      return variable.data();
+  }
+  return nullptr;
 }
 
 Expected<Settings> Settings::fromEnvironment() {

@@ -40,6 +40,9 @@ struct Settings {
   /// `lookup` returns null for a variable that is not set.
   static llvm::Expected<Settings>
   parse(llvm::function_ref<const char *(const char *)> lookup);
+  /// The variable that `name` is a slip for, if any. A program may have WAFER_*
+  /// variables of its own, so it must be very close.
+  static const char *findMisspelt(llvm::StringRef name);
 };
 
 /// As WAFER_BACKEND spells it.

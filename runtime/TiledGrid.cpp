@@ -5,28 +5,27 @@ using namespace llvm;
 
 namespace wafer {
 
-static CellBox intersect(CellBox box, ArrayRef<CellRange> other) {
+static CellBox intersect(CellBox box, ArrayRef<Span> other) {
   for (auto [range, limit] : zip_equal(box, other))
-    range = {std::max(range.lower, limit.lower),
-             std::min(range.upper, limit.upper)};
+    range = {std::max(range.begin, limit.begin),
+             std::min(range.end, limit.end)};
   return box;
 }
 
 /// Calls `row(index in first, index in second, length)` for each row of the
 /// cells that two dense boxes share.
 template <typename Row>
-static void forSharedRows(ArrayRef<CellRange> first, ArrayRef<CellRange> second,
+static void forSharedRows(ArrayRef<Span> first, ArrayRef<Span> second,
                           Row row) {
   CellBox shared = intersect(CellBox(first), second);
   if (cellCount(shared) == 0)
     return;
-  size_t length = cellCount(shared.back());
+  size_t length = shared.back().size();
   auto descend = [&](auto &self, size_t axis, size_t inFirst,
                      size_t inSecond) -> void {
     auto [lower, upper] = shared[axis];
-    inFirst = inFirst * cellCount(first[axis]) + (lower - first[axis].lower);
-    inSecond =
-        inSecond * cellCount(second[axis]) + (lower - second[axis].lower);
+    inFirst = inFirst * first[axis].size() + (lower - first[axis].begin);
+    inSecond = inSecond * second[axis].size() + (lower - second[axis].begin);
     if (axis + 1 == shared.size())
       return row(inFirst, inSecond, length);
     for (int64_t cell = lower; cell < upper; ++cell)
@@ -35,9 +34,8 @@ static void forSharedRows(ArrayRef<CellRange> first, ArrayRef<CellRange> second,
   descend(descend, 0, 0, 0);
 }
 
-static void copyShared(ArrayRef<CellRange> fromBox, ArrayRef<uint32_t> from,
-                       ArrayRef<CellRange> toBox,
-                       MutableArrayRef<uint32_t> to) {
+static void copyShared(ArrayRef<Span> fromBox, ArrayRef<uint32_t> from,
+                       ArrayRef<Span> toBox, MutableArrayRef<uint32_t> to) {
   forSharedRows(fromBox, toBox, [&](size_t source, size_t target, size_t size) {
     copy(from.slice(source, size), &to[target]);
   });
@@ -50,13 +48,13 @@ TiledGrid::TiledGrid(Connection &connection)
     fields.emplace_back(cellCount(gridBox(field)));
 }
 
-void TiledGrid::put(unsigned field, ArrayRef<CellRange> box,
+void TiledGrid::put(unsigned field, ArrayRef<Span> box,
                     ArrayRef<uint32_t> cells) {
   copyShared(box, cells, gridBox(manifest.fields[field]), fields[field]);
   held[field].clear();
 }
 
-void TiledGrid::get(unsigned field, ArrayRef<CellRange> box,
+void TiledGrid::get(unsigned field, ArrayRef<Span> box,
                     MutableArrayRef<uint32_t> cells) const {
   copyShared(gridBox(manifest.fields[field]), fields[field], box, cells);
 }
@@ -77,7 +75,7 @@ CellBox TiledGrid::windowOf(unsigned field, const Tile &tile) const {
     if (axis.whole) {
       int64_t along = axis.whole->tileAxis;
       int64_t origin = tiling.axes[along].originOf(tile[along]);
-      range = {origin, origin + range.upper};
+      range = {origin, origin + range.end};
     }
   return window;
 }
@@ -111,7 +109,7 @@ Error TiledGrid::fetch(unsigned field, const Tile &tile, Fields &next) {
   for (auto [range, axis, window] :
        zip(local, described.axes, windowOf(field, tile)))
     if (axis.whole)
-      range = {range.lower - window.lower, range.upper - window.lower};
+      range = {range.begin - window.begin, range.end - window.begin};
   if (Error error = connection.getFromWafer(field, local, cells))
     return error;
   // Only changes count, since all tiles share a table and one may record in it.

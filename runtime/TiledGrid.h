@@ -14,9 +14,9 @@ public:
   explicit TiledGrid(Connection &connection);
 
   /// As Connection's, which has checked the arguments.
-  void put(unsigned field, llvm::ArrayRef<CellRange> box,
+  void put(unsigned field, llvm::ArrayRef<Span> box,
            llvm::ArrayRef<uint32_t> cells);
-  void get(unsigned field, llvm::ArrayRef<CellRange> box,
+  void get(unsigned field, llvm::ArrayRef<Span> box,
            llvm::MutableArrayRef<uint32_t> cells) const;
   llvm::Expected<std::vector<uint32_t>> run(llvm::ArrayRef<uint32_t> scalars);
 

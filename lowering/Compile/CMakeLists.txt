@@ -1,1 +1,1 @@
-wafer_lowering_sources(CompileKernel.cpp Describe.cpp Fit.cpp)
+wafer_lowering_sources(CompileKernel.cpp Describe.cpp Fit.cpp Shuttle.cpp)

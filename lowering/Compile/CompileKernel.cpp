@@ -1,6 +1,6 @@
 // Checks a kernel, lowers it, and gathers its files.
 
-#include "lowering/Compile/Fit.h"
+#include "lowering/Compile/Shuttle.h"
 #include "lowering/Numpy/NumpyReference.h"
 #include "lowering/Print/Print.h"
 #include "runtime/folder/HostScripts.h"
@@ -65,6 +65,8 @@ FailureOr<KernelFolder> wafer::compileKernel(ModuleOp module,
   FailureOr<Lowered> lowered = lowerToFit(module, options);
   if (failed(lowered))
     return failure();
+  if (options.shuttle)
+    addShuttle(*lowered);
   auto files = printFiles(*lowered->module->getOps<csl::LayoutOp>().begin(),
                           *sdkNamed(options.sdk));
   if (failed(files))

@@ -115,6 +115,7 @@ static int64_t codeOf(Operation *op) {
         return llvm::StringSwitch<int64_t>(import.getPath())
             .Case("reduce.csl", 0)
             .Case("halo.csl", 120)
+            .Case("shuttle.csl", 320)
             .Case("stream.csl", 0)
             .Default(140);
       })

@@ -122,6 +122,9 @@ static const char *libraryText(StringRef file) {
     {"reduce.csl",
 #include "runtime/csl/reduce.csl.inc"
     },
+    {"shuttle.csl",
+#include "runtime/csl/shuttle.csl.inc"
+    },
     {"stream.csl",
 #include "runtime/csl/stream.csl.inc"
     },

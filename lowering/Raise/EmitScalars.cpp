@@ -6,7 +6,6 @@
 
 #include "lowering/Raise/ImportedForm.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
-#include "runtime/image/Narrowing.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace mlir;

@@ -69,6 +69,8 @@ loweringOptionsOf(const std::map<std::string, std::string> &options) {
         lowering.disabled.push_back(optimisation.str());
     else if (name == "whole-wafer")
       lowering.wholeWafer = true;
+    else if (name == "shuttle")
+      lowering.shuttle = true;
   }
   return lowering;
 }

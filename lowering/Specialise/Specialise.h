@@ -13,7 +13,7 @@ namespace wafer {
 /// A context of one thread, with the dialects of an imported statement loaded.
 std::unique_ptr<mlir::MLIRContext> makeKernelContext();
 
-/// The options are named as the plugin's flags are. `whole-wafer`,
+/// The options are named as the plugin's flags are. `whole-wafer`, `shuttle`,
 /// `finite-math` and `reciprocal-math` take no value.
 mlir::FailureOr<KernelFolder>
 compileRaised(mlir::ModuleOp module,

@@ -20,6 +20,9 @@ public:
                            llvm::MutableArrayRef<uint32_t> words) = 0;
   /// Calls the manifest's entry and waits for its end.
   virtual llvm::Expected<RunCost> run(llvm::ArrayRef<uint32_t> scalars) = 0;
+  /// The same for another exported function, whose cost counts as a transfer's.
+  virtual llvm::Error call(llvm::StringRef function,
+                           llvm::ArrayRef<int16_t> arguments) = 0;
   /// On the fullest PE.
   virtual uint64_t bytesPerPe() const = 0;
 };

@@ -46,6 +46,13 @@ public:
     return session->run(scalars);
   }
 
+  Error call(StringRef function, ArrayRef<int16_t> arguments) override {
+    std::lock_guard lock(mutex);
+    if (Error error = occupy())
+      return error;
+    return session->call(function, arguments);
+  }
+
   uint64_t bytesPerPe() const override { return session->bytesPerPe(); }
 
 private:
@@ -81,6 +88,10 @@ private:
       if (field.words)
         saved.push_back({field.symbol, regionOf(manifest.width, manifest.height,
                                                 field.words)});
+    if (const auto &shuttle = manifest.shuttle)
+      saved.push_back(
+          {shuttle->symbol,
+           regionOf(manifest.width, manifest.height, shuttle->words)});
     if (!manifest.results.empty())
       saved.push_back(
           {Manifest::resultsSymbol, regionOf(1, 1, manifest.results.size())});

@@ -1,5 +1,5 @@
 #include "runtime/backends/SdkSession.h"
-#include "runtime/backends/ArtifactCache.h"
+#include "runtime/ArtifactCache.h"
 #include "runtime/folder/HostScripts.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -22,8 +22,9 @@ static Expected<std::string> findTool(StringRef name) {
   if (!found)
     return createStringError(
         "WAFER_BACKEND=sdk needs the Cerebras SDK, and its '" + name +
-        "' is not on PATH; add the SDK's directory to PATH, or unset "
-        "WAFER_BACKEND to use the built-in simulator");
+        "' is not on PATH; add the SDK's directory to PATH, or that of "
+        "wafercc's stand-ins (lib/wafer/sdk/bin once installed, else "
+        "build/sdk/bin), or unset WAFER_BACKEND to use the built-in simulator");
   SmallString<128> path(*found);
   if (std::error_code failure = sys::fs::make_absolute(path))
     return createFileError(path, failure);
@@ -141,6 +142,9 @@ Expected<json::Object> SdkSession::awaitReply() {
 }
 
 Expected<json::Object> SdkSession::ask(json::Object request) {
+  if (creator != ::getpid())
+    return createStringError(
+        "the wafer belongs to the process that this one was forked from");
   if (!server)
     return createStringError("the kernel is no longer loaded");
   std::string line;
@@ -190,6 +194,13 @@ Expected<RunCost> SdkSession::run(ArrayRef<uint32_t> scalars) {
   if (!cycles)
     return server->failure("gave no cycle count");
   return RunCost{static_cast<uint64_t>(*cycles)};
+}
+
+Error SdkSession::call(StringRef function, ArrayRef<int16_t> arguments) {
+  return ask(json::Object{{"command", "call"},
+                          {"function", function},
+                          {"arguments", json::Array(arguments)}})
+      .takeError();
 }
 
 } // namespace wafer

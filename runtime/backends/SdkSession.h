@@ -29,6 +29,8 @@ public:
   llvm::Error read(llvm::StringRef symbol, Region region,
                    llvm::MutableArrayRef<uint32_t> words) override;
   llvm::Expected<RunCost> run(llvm::ArrayRef<uint32_t> scalars) override;
+  llvm::Error call(llvm::StringRef function,
+                   llvm::ArrayRef<int16_t> arguments) override;
   uint64_t bytesPerPe() const override { return estimatedBytes; }
 
 private:

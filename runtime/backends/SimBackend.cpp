@@ -4,6 +4,7 @@
 #include "runtime/folder/HostScripts.h"
 #include "simulator/Device.h"
 #include "simulator/Headroom.h"
+#include "simulator/Target.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/Support/Path.h"
 #include <cinttypes>
@@ -13,9 +14,6 @@ using namespace llvm;
 
 namespace wafer {
 namespace {
-
-/// CSL's limit for an exported function. More scalars go in an array instead.
-constexpr size_t mostParameters = 15;
 
 /// The launch will call it an error.
 Error unlabelled(Error error) {
@@ -45,7 +43,7 @@ public:
   }
 
   Expected<RunCost> run(ArrayRef<uint32_t> scalars) override {
-    if (scalars.size() > mostParameters) {
+    if (scalars.size() > sim::kMostLaunchArguments) {
       std::vector<uint32_t> copies;
       for (unsigned pe = 0; pe < width * height; ++pe)
         append_range(copies, scalars);
@@ -59,6 +57,12 @@ public:
     if (!counters)
       return unlabelled(counters.takeError());
     return RunCost{counters->cycles, counters->elementOps, counters->wavelets};
+  }
+
+  Error call(StringRef function, ArrayRef<int16_t> arguments) override {
+    Expected<sim::Counters> counters =
+        device->launch(function, to_vector_of<uint32_t>(arguments));
+    return counters ? Error::success() : unlabelled(counters.takeError());
   }
 
   uint64_t bytesPerPe() const override { return bytes; }
@@ -105,21 +109,25 @@ sim::CompileOptions compileOptionsFor(const KernelSource &source) {
 /// Before the layout is compiled, which is slow for a wafer too large to hold.
 Error checkMemory(const Manifest &manifest) {
   uint64_t pes = manifest.width * manifest.height;
-  uint64_t fields = 0, written = 0, largest = 0;
+  uint64_t fields = 0, copies = 0, largest = 0;
   for (const Manifest::Field &field : manifest.fields) {
     uint64_t bytes = pes * field.words * sizeof(uint32_t);
     fields += bytes;
-    written += field.written ? bytes : 0;
+    // The launch keeps the cells as they are in the program and on the wafer,
+    // and its result. Tiles need the grid too, before and after a visit.
+    copies += cellCount(gridBox(field)) * sizeof(uint32_t) *
+              (2 + field.written + (manifest.tiling ? 1 + field.written : 0));
     largest = std::max(largest, bytes);
   }
   // A colour for each way to and from each neighbour.
   constexpr uint64_t usualColors = 8;
-  // The launch keeps each result, and a transfer holds its words twice.
+  // A transfer holds its words twice.
   if (Error error = sim::checkHeadroom(
-          sim::Device::memoryNeeded(pes, fields, pes * usualColors) + written +
+          sim::Device::memoryNeeded(pes, fields, pes * usualColors) + copies +
               2 * largest,
           "simulating " + Twine(manifest.width) + " x " +
-              Twine(manifest.height) + " PEs"))
+              Twine(manifest.height) + " PEs" +
+              (manifest.tiling ? " on this grid's tiles" : "")))
     return createStringError(
         toString(std::move(error)) +
         "; use a smaller grid, fewer PEs, or WAFER_BACKEND=host");

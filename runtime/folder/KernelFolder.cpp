@@ -95,7 +95,8 @@ Expected<Files> readRecord(StringRef path) {
   auto [header, lines] = StringRef(*text).split('\n');
   if (header != recordHeader)
     return createStringError(
-        "'" + path + "' does not start with '" + recordHeader +
+        "'" + path + "' starts with '" + header.take_front(40) + "', not '" +
+        recordHeader +
         "': it is damaged, or from a newer wafercc; choose another directory");
   for (StringRef line : split(lines, '\n'))
     if (auto [digest, name] = line.split(' '); !name.empty())

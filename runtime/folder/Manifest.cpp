@@ -172,6 +172,8 @@ Error Manifest::verify() const {
                    " PEs is out of range");
   if (const char *fault = tiling ? faultOf(*this, *tiling) : nullptr)
     return invalid(Twine("tiling ") + fault);
+  if (shuttle && !within(shuttle->words, 1, mostWords))
+    return invalid("shuttle does not fit a PE");
   for (const Field &field : fields)
     if (const char *fault = faultOf(*this, field))
       return invalid("field '" + field.name + "' " + fault);

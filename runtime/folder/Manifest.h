@@ -75,6 +75,18 @@ struct Manifest {
     std::vector<TileAxis> axes;
   };
 
+  /// Lets the host move part of a block, since memcpy always starts at an
+  /// array's first word. `entry` copies it to or from the array `symbol`.
+  struct Shuttle {
+    /// Each is an i16: the field's number; 1 to copy into the field; the PEs'
+    /// x, y, width and height; the first word; three counts, each with its
+    /// stride.
+    static constexpr unsigned parameters = 13;
+
+    std::string entry, symbol;
+    int64_t words = 0;
+  };
+
   struct Scalar {
     std::string name;
     Type type = Type::F32;
@@ -106,6 +118,7 @@ struct Manifest {
   std::vector<Field> fields;
   /// Set if the grid streams through the fabric.
   std::optional<Tiling> tiling;
+  std::optional<Shuttle> shuttle;
 
   /// `scalars` and `results`, without those that tiles add.
   llvm::ArrayRef<Scalar> ownScalars() const;

@@ -52,6 +52,13 @@ static bool fromJSON(const json::Value &value, Manifest::Tiling &tiling,
   return in && in.map("steps", tiling.steps) && in.map("axes", tiling.axes);
 }
 
+static bool fromJSON(const json::Value &value, Manifest::Shuttle &shuttle,
+                     json::Path path) {
+  json::ObjectMapper in(value, path);
+  return in && in.map("entry", shuttle.entry) &&
+         in.map("symbol", shuttle.symbol) && in.map("words", shuttle.words);
+}
+
 static bool fromJSON(const json::Value &value, Manifest::Whole &whole,
                      json::Path path) {
   json::ObjectMapper in(value, path);
@@ -102,7 +109,9 @@ static bool fromJSON(const json::Value &value, Manifest &manifest,
          in.map("entry", manifest.entry) &&
          in.map("scalars", manifest.scalars) &&
          in.map("results", manifest.results) &&
-         in.map("fields", manifest.fields) && in.map("tiling", manifest.tiling);
+         in.map("fields", manifest.fields) &&
+         in.map("tiling", manifest.tiling) &&
+         in.map("shuttle", manifest.shuttle);
 }
 
 /// LLVM's parser recurses, so depth is checked first.
@@ -232,6 +241,12 @@ std::string Manifest::toJson() const {
               [&](const Field &field) { writeField(out, field); });
     if (tiling)
       out.attributeObject("tiling", [&] { writeTiling(out, *tiling); });
+    if (shuttle)
+      out.attributeObject("shuttle", [&] {
+        writeName(out, "entry", shuttle->entry);
+        writeName(out, "symbol", shuttle->symbol);
+        out.attribute("words", shuttle->words);
+      });
   });
   stream << '\n';
   return text;

@@ -184,6 +184,10 @@ class Kernel:
         times = (parts.astype(np.int64).reshape(-1, 2, 3) << [0, 16, 32]).sum(axis=2)
         return int(((times[:, 1] - times[:, 0]) % (1 << 48)).max())
 
+    def call(self, function: str, arguments: Sequence[int]) -> None:
+        """Launches another exported function, whose parameters are i16."""
+        self._runner.launch(function, *map(np.int16, arguments), nonblock=False)
+
     def results(self) -> list[Any]:
         """The scalars that the last launch computed."""
         described = self.manifest.results

@@ -195,6 +195,9 @@ def serve(kernel: Kernel) -> None:
         elif request["command"] == "read":
             kernel.read(request["symbol"], request["region"]).tofile(request["file"])
             reply()
+        elif request["command"] == "call":
+            kernel.call(request["function"], request["arguments"])
+            reply()
         else:
             words = np.array(request["scalars"], np.uint32)
             described = enumerate(kernel.manifest.scalars)

@@ -5,6 +5,7 @@
 #include "llvm/Support/MathExtras.h"
 #include <cmath>
 #include <cstring>
+#include <limits>
 
 namespace wafer {
 
@@ -25,6 +26,13 @@ bool fitsFloat(Word value) {
   double number = toDouble(value);
   return number == 0 || !std::isfinite(number) ||
          std::isnormal(static_cast<float>(number));
+}
+
+Word narrowScalar(Word value) {
+  double number = toDouble(value);
+  if (number != 0 && static_cast<float>(number) == 0)
+    number = std::copysign(std::numeric_limits<float>::denorm_min(), number);
+  return floatWord(ScalarType::F32, number);
 }
 
 Word integerWord(ScalarType type, uint64_t value) {

@@ -32,6 +32,9 @@ unsigned bitsOf(ScalarType type);
 Word floatWord(ScalarType type, double value);
 /// Whether rounding a double to a float loses no more than its low digits.
 bool fitsFloat(Word value);
+/// Rounds a double to one of the wafer's floats. Only 0 becomes 0, so that
+/// `tolerance <= error` still fails for no error.
+Word narrowScalar(Word value);
 /// Wraps `value` to an integer type.
 Word integerWord(ScalarType type, uint64_t value);
 uint64_t zeroExtend(ScalarType type, Word word);

@@ -4,20 +4,12 @@
 #define WAFER_RUNTIME_IMAGE_BINDING_H
 
 #include "runtime/image/Arithmetic.h"
+#include "runtime/image/Span.h"
 #include <string>
 #include <tuple>
 #include <vector>
 
 namespace wafer {
-
-/// The half-open range of indices along one axis.
-struct Span {
-  int64_t begin = 0, end = 0;
-
-  int64_t size() const { return end - begin; }
-  auto operator<=>(const Span &) const = default;
-  auto members() { return std::tie(begin, end); }
-};
 
 /// Where the cells of a field are. Arguments are those of the imported
 /// function.

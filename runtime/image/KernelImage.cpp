@@ -14,6 +14,12 @@ namespace {
 
 constexpr StringLiteral magic = "wafer-image ";
 
+// Objects store these numbers. Each is the last of version 1 in its enum.
+static_assert(int(ScalarType::F64) == 6 && int(Opcode::FloatRem) == 62 &&
+                  int(HostValue::Kind::Compute) == 10 &&
+                  int(Touch::Kind::Wait) == 6,
+              "a new enumerator goes at the end");
+
 std::string checksumOf(StringRef text) {
   return utohexstr(crc32(arrayRefFromStringRef(text)));
 }
@@ -32,12 +38,13 @@ Expected<KernelImage> KernelImage::parse(StringRef text) {
         "the kernel in this program is damaged; compile it again");
   };
   int version = 0;
-  if (!text.consume_front(magic) || text.consumeInteger(10, version))
+  if (!text.consume_front(magic) || text.consumeInteger(10, version) ||
+      version < 1)
     return damaged();
-  if (version != formatVersion)
+  if (version > formatVersion)
     return createStringError(
         "this program's kernels have format version %d, and this runtime "
-        "reads version %d; compile and run with the same release",
+        "reads up to version %d; use a newer wafercc's runtime",
         version, formatVersion);
   auto [checksum, payload] = text.ltrim().split(' ');
   std::vector<char> bytes;

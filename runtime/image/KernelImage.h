@@ -12,6 +12,8 @@
 namespace wafer {
 
 struct KernelImage {
+  /// Covers `members` here and in each part, and the IR in `bytecode`. After a
+  /// change, `parse` must still read the earlier versions.
   static constexpr int formatVersion = 1;
 
   /// The steps that a launch tries to take, in order; 0 stands for all.

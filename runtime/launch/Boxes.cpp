@@ -1,21 +1,14 @@
 #include "runtime/launch/Boxes.h"
 
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/ADT/SmallVectorExtras.h"
 
 using namespace llvm;
 
 namespace wafer {
 
-CellBox boxOf(ArrayRef<Span> bounds) {
-  return map_to_vector<3>(
-      bounds, [](Span span) { return CellRange{span.begin, span.end}; });
-}
-
-static CellBox unionOf(CellBox box, ArrayRef<CellRange> other) {
+static CellBox unionOf(CellBox box, ArrayRef<Span> other) {
   for (auto [range, more] : zip(box, other))
-    range = {std::min(range.lower, more.lower),
-             std::max(range.upper, more.upper)};
+    range = {std::min(range.begin, more.begin), std::max(range.end, more.end)};
   return box;
 }
 
@@ -27,12 +20,13 @@ static CellBox firstRowOf(Span span, ArrayRef<Span> bounds) {
     int64_t index = bounds[axis].begin + rest % bounds[axis].size();
     box[axis] = {index, index + 1};
   }
-  box.back().upper =
-      std::min(bounds.back().end, box.back().lower + span.size());
+  box.back().end = std::min(bounds.back().end, box.back().begin + span.size());
   return box;
 }
 
-std::vector<CellBox> coverWithBoxes(CellSpans cells, ArrayRef<Span> bounds) {
+std::vector<CellBox> coverWithBoxes(CellSpans cells, ArrayRef<Span> bounds,
+                                    const Connection &connection,
+                                    unsigned field) {
   // Each box is a transfer, which has a cost of its own.
   constexpr size_t mostBoxes = 32, slack = 8;
   std::vector<CellBox> boxes;
@@ -62,27 +56,30 @@ std::vector<CellBox> coverWithBoxes(CellSpans cells, ArrayRef<Span> bounds) {
       wanted[best] += count;
     }
 
-  size_t total = 0;
-  for (const CellBox &box : boxes)
+  size_t total = 0, cost = 0;
+  for (const CellBox &box : boxes) {
     total += cellCount(box);
-  if (2 * total > cellCount(boxOf(bounds)))
-    return {boxOf(bounds)};
+    cost += connection.costOf(field, box);
+  }
+  if (2 * total > cellCount(bounds) ||
+      (cost && 4 * cost > 3 * connection.costOf(field, bounds)))
+    return {CellBox(bounds)};
   return boxes;
 }
 
-CellSpans spansOf(ArrayRef<CellRange> box, ArrayRef<Span> bounds) {
+CellSpans spansOf(ArrayRef<Span> box, ArrayRef<Span> bounds) {
   std::vector<int64_t> rows = {0};
   for (auto [range, span] : zip(box.drop_back(), bounds)) {
     std::vector<int64_t> inner;
     for (int64_t row : rows)
-      for (int64_t index = range.lower; index < range.upper; ++index)
+      for (int64_t index = range.begin; index < range.end; ++index)
         inner.push_back(row * span.size() + index - span.begin);
     rows = std::move(inner);
   }
   CellSpans spans;
   for (int64_t row : rows) {
     int64_t start = row * bounds.back().size() - bounds.back().begin;
-    spans.push_back({start + box.back().lower, start + box.back().upper});
+    spans.push_back({start + box.back().begin, start + box.back().end});
   }
   return spans;
 }

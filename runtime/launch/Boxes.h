@@ -3,8 +3,7 @@
 #ifndef WAFER_RUNTIME_LAUNCH_BOXES_H
 #define WAFER_RUNTIME_LAUNCH_BOXES_H
 
-#include "runtime/Placement.h"
-#include "runtime/image/Binding.h"
+#include "runtime/Connection.h"
 #include <vector>
 
 namespace wafer {
@@ -12,14 +11,15 @@ namespace wafer {
 /// Positions among a field's cells, which are dense over its bounds.
 using CellSpans = std::vector<Span>;
 
-CellBox boxOf(llvm::ArrayRef<Span> bounds);
-
-/// A few boxes that cover the cells, and not many more.
+/// A few boxes that cover the cells of a field and not many more; or all of the
+/// field, if that is about as quick to move.
 std::vector<CellBox> coverWithBoxes(CellSpans cells,
-                                    llvm::ArrayRef<Span> bounds);
+                                    llvm::ArrayRef<Span> bounds,
+                                    const Connection &connection,
+                                    unsigned field);
 
 /// The cells of a box, in the order of a transfer.
-CellSpans spansOf(llvm::ArrayRef<CellRange> box, llvm::ArrayRef<Span> bounds);
+CellSpans spansOf(llvm::ArrayRef<Span> box, llvm::ArrayRef<Span> bounds);
 
 } // namespace wafer
 

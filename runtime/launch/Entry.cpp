@@ -6,8 +6,10 @@
 #include "runtime/launch/Touches.h"
 #include <cerrno>
 #include <cfenv>
+#include <clocale>
 #include <cstdarg>
 #include <cstdio>
+#include <unistd.h>
 
 using namespace wafer;
 
@@ -15,8 +17,16 @@ namespace {
 
 using Launches = std::vector<std::unique_ptr<Launch>>;
 
-/// Under WAFER_VERIFY: launches whose statements are now running on the host.
-thread_local std::vector<std::pair<const CachedKernel *, Launches>> unverified;
+/// Under WAFER_VERIFY: launches whose statement is now running on the host.
+struct Unverified {
+  const CachedKernel *kernel;
+  Launches launches;
+  Unverified *outer;
+};
+
+/// A plain pointer, since `exit` destroys a thread's objects before the
+/// program's handlers run, which may launch.
+thread_local Unverified *unverified = nullptr;
 
 [[noreturn]] void stop(const llvm::Twine &message) {
   std::fprintf(stderr, "wafer: error: %s\n", message.str().c_str());
@@ -59,11 +69,10 @@ void fetchAll() {
 }
 
 void checkInterface(int abiVersion) {
-  if (abiVersion != WAFER_ABI_VERSION)
+  if (abiVersion < 1 || abiVersion > WAFER_ABI_VERSION)
     stop("this program needs version " + llvm::Twine(abiVersion) +
          " of the launch interface, and libwafer_rt.so has version " +
-         llvm::Twine(WAFER_ABI_VERSION) +
-         "; compile and run with the same release");
+         llvm::Twine(WAFER_ABI_VERSION) + "; use a newer wafercc's runtime");
 }
 
 std::vector<Word> rootsOf(const KernelImage &image, va_list list) {
@@ -74,19 +83,38 @@ std::vector<Word> rootsOf(const KernelImage &image, va_list list) {
 }
 
 /// Hides from the program what compiling and simulating do to errno and to the
-/// floating-point flags, and keeps its traps from firing in them.
+/// floating-point flags. Keeps its traps from firing in them, and its locale's
+/// decimal comma out of what they write.
 class Bystander {
 public:
   Bystander() { std::feholdexcept(&environment); }
   ~Bystander() {
+    ::uselocale(savedLocale);
     std::fesetenv(&environment);
     errno = savedErrno;
   }
 
 private:
+  static locale_t plainLocale() {
+    static const locale_t plain = ::newlocale(LC_ALL_MASK, "C", nullptr);
+    return plain;
+  }
+
   std::fenv_t environment;
   int savedErrno = errno;
+  locale_t savedLocale = ::uselocale(plainLocale());
 };
+
+/// Does the work of a call from the program.
+void serve(llvm::function_ref<void()> work) {
+  Bystander bystander;
+  try {
+    work();
+  } catch (const std::bad_alloc &) {
+    stop("a launch ran out of memory for its copies of the arrays; use a "
+         "smaller grid, or WAFER_BACKEND=host");
+  }
+}
 
 /// False if the statement must run on the host. It takes several launches if
 /// its tables are too long for one; `launches` keeps them, under WAFER_VERIFY.
@@ -128,7 +156,19 @@ bool runOnWafer(CachedKernel &kernel, const std::vector<Word> &roots,
   }
 }
 
+void warnOfMisspelling() {
+  for (char **entry = environ; entry && *entry; ++entry) {
+    std::string name = llvm::StringRef(*entry).split('=').first.str();
+    if (const char *meant = Settings::findMisspelt(name))
+      std::fprintf(stderr,
+                   "wafer: warning: %s has no effect; did you mean %s?\n",
+                   name.c_str(), meant);
+  }
+}
+
 bool launch(const char *image, va_list list) {
+  static std::once_flag isSpellingChecked;
+  std::call_once(isSpellingChecked, warnOfMisspelling);
   Settings settings = orStop(Settings::fromEnvironment());
   if (settings.backend == Settings::Backend::Host)
     return false;
@@ -147,46 +187,40 @@ bool launch(const char *image, va_list list) {
     launch->adoptMemory();
   for (const std::unique_ptr<Launch> &launch : llvm::reverse(launches))
     launch->rollBack();
-  unverified.emplace_back(&kernel, std::move(launches));
+  unverified = new Unverified{&kernel, std::move(launches), unverified};
   return false;
 }
 
 } // namespace
 
 int wafer_launch(int abiVersion, const char *image, ...) {
-  Bystander bystander;
-  checkInterface(abiVersion);
   va_list list;
   va_start(list, image);
   bool isDone = false;
-  try {
+  serve([&] {
+    checkInterface(abiVersion);
     isDone = launch(image, list);
-  } catch (const std::bad_alloc &) {
-    stop("a launch ran out of memory for its copy of the arrays");
-  }
+    if (!isDone)
+      fetchAll();
+  });
   va_end(list);
-  if (!isDone)
-    fetchAll();
   return isDone;
 }
 
 void wafer_touch(int abiVersion, const char *image, ...) {
   if (!KeptFields::any())
     return;
-  Bystander bystander;
-  checkInterface(abiVersion);
-  const KernelImage &statement = orStop(CachedKernel::find(image)).image;
   va_list list;
   va_start(list, image);
-  std::vector<Word> roots = rootsOf(statement, list);
+  serve([&] {
+    checkInterface(abiVersion);
+    const KernelImage &statement = orStop(CachedKernel::find(image)).image;
+    check(fetchTouched(statement, rootsOf(statement, list)), statement);
+  });
   va_end(list);
-  check(fetchTouched(statement, roots), statement);
 }
 
-void wafer_fetch_fields(void *) {
-  Bystander bystander;
-  fetchAll();
-}
+void wafer_fetch_fields(void *) { serve(fetchAll); }
 
 void wafer_unknown_instance() {
   stop("this program instantiates a template in a way that --wafer-emit did "
@@ -194,12 +228,12 @@ void wafer_unknown_instance() {
 }
 
 void wafer_ran_on_host(const char *image) {
-  if (unverified.empty() ||
-      unverified.back().first != &orStop(CachedKernel::find(image)))
+  if (!unverified || unverified->kernel != &orStop(CachedKernel::find(image)))
     return;
-  Bystander bystander;
-  auto [kernel, launches] = std::move(unverified.back());
-  unverified.pop_back();
-  for (const std::unique_ptr<Launch> &launch : launches)
-    check(launch->compareWithHost(), kernel->image);
+  std::unique_ptr<Unverified> done(
+      std::exchange(unverified, unverified->outer));
+  serve([&] {
+    for (const std::unique_ptr<Launch> &launch : done->launches)
+      check(launch->compareWithHost(), done->kernel->image);
+  });
 }

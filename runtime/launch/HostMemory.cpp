@@ -5,6 +5,8 @@
 #include "llvm/Support/MathExtras.h"
 #include <cstring>
 #include <numeric>
+#include <sys/uio.h>
+#include <unistd.h>
 
 namespace wafer {
 
@@ -115,6 +117,30 @@ std::vector<Run> runsOf(const Binding::Field &field, Word base,
     }
   }
   return runs;
+}
+
+bool isReadable(llvm::ArrayRef<Run> runs) {
+  static const Word pageBytes = ::getpagesize();
+  std::vector<iovec> pages;
+  for (const Run &run : runs)
+    for (Word address = run.address; address < run.end();) {
+      Word page = address & -pageBytes;
+      iovec byte{reinterpret_cast<void *>(page), 1};
+      if (pages.empty() || pages.back().iov_base != byte.iov_base)
+        pages.push_back(byte);
+      address = std::max(page + pageBytes, address + run.stride);
+    }
+  // The kernel reads on our behalf, and reports a fault instead of raising it.
+  char bytes[IOV_MAX];
+  for (size_t first = 0; first < pages.size(); first += IOV_MAX) {
+    iovec into{bytes, std::min<size_t>(pages.size() - first, IOV_MAX)};
+    ssize_t read = ::process_vm_readv(::getpid(), &into, 1, &pages[first],
+                                      into.iov_len, 0);
+    // A sandbox may forbid the call.
+    if (read < 0 ? errno == EFAULT : size_t(read) < into.iov_len)
+      return false;
+  }
+  return true;
 }
 
 /// For runs whose extents overlap: whether they do more than interleave, as the

@@ -4,6 +4,7 @@
 #define WAFER_RUNTIME_LAUNCH_HOSTMEMORY_H
 
 #include "runtime/image/Binding.h"
+#include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/ADT/StringRef.h"
 #include <optional>
@@ -57,6 +58,9 @@ Word locate(const HostView &view, Word base, llvm::ArrayRef<int64_t> index,
 /// The field's footprint, each cell once.
 std::vector<Run> runsOf(const Binding::Field &field, Word base,
                         std::vector<Run> &reads);
+
+/// False if an element lies in a page that cannot be read.
+bool isReadable(llvm::ArrayRef<Run> runs);
 
 /// Two runs that may share a byte, the first of which is written.
 std::optional<std::pair<Run, Run>> findOverlap(std::vector<Run> runs);

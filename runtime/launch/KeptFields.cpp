@@ -29,9 +29,8 @@ void KeptFields::keep(std::shared_ptr<KeptFields> kept) {
 
 void KeptFields::add(unsigned field, std::vector<Run> runs) {
   RunIndex index(runs);
-  fields[field] = {
-      std::move(runs), std::move(index),
-      BitVector(cellCount(boxOf(binding().fields[field].bounds)), true)};
+  fields[field] = {std::move(runs), std::move(index),
+                   BitVector(cellCount(binding().fields[field].bounds), true)};
 }
 
 std::shared_ptr<KeptFields> KeptFields::on(const LoadedKernel &loaded) {
@@ -94,7 +93,7 @@ void KeptFields::store(unsigned index, Span span, ArrayRef<uint32_t> cells) {
   field.stale.reset(span.begin, span.end);
 }
 
-Error KeptFields::fetch(unsigned field, ArrayRef<CellRange> box) {
+Error KeptFields::fetch(unsigned field, ArrayRef<Span> box) {
   const BitVector &stale = fields[field].stale;
   CellSpans spans = spansOf(box, binding().fields[field].bounds);
   if (stale.empty() || all_of(spans, [&](Span span) {
@@ -113,7 +112,7 @@ Error KeptFields::fetch(unsigned field, ArrayRef<CellRange> box) {
 }
 
 Error KeptFields::fetch(unsigned field) {
-  return fetch(field, boxOf(binding().fields[field].bounds));
+  return fetch(field, binding().fields[field].bounds);
 }
 
 Error KeptFields::fetchWithin(unsigned index, ArrayRef<Run> ranges) {
@@ -127,7 +126,8 @@ Error KeptFields::fetchWithin(unsigned index, ArrayRef<Run> ranges) {
         cells.push_back({first, field.stale.find_last_in(first, end) + 1});
     });
   for (const CellBox &box :
-       coverWithBoxes(std::move(cells), binding().fields[index].bounds))
+       coverWithBoxes(std::move(cells), binding().fields[index].bounds,
+                      *instance->loaded->connection, index))
     if (Error error = fetch(index, box))
       return error;
   return Error::success();

@@ -21,6 +21,9 @@ namespace wafer {
 /// Those of one launch. Its methods need the lock of the kernel's wafer.
 class KeptFields {
 public:
+  /// Of one field, since a BitVector's positions are ints.
+  static constexpr size_t mostCells = INT_MAX;
+
   /// The MPI requests that a thread has announced, for as long as it has kept
   /// fields without a break, and the bytes that they may receive.
   struct Requests {
@@ -44,7 +47,7 @@ public:
   /// Whether a launch of this thread may go on from the cells on the wafer.
   bool continues(unsigned field, const Binding::Field &next,
                  llvm::ArrayRef<Run> runs) const;
-  llvm::Error fetch(unsigned field, llvm::ArrayRef<CellRange> box);
+  llvm::Error fetch(unsigned field, llvm::ArrayRef<Span> box);
   llvm::Error fetch(unsigned field);
   /// Ends the launch, and writes its stats. Cells that are still stale are left
   /// to the next launch.

@@ -4,8 +4,8 @@
 #define WAFER_RUNTIME_LAUNCH_KERNELCACHE_H
 
 #include "runtime/Connection.h"
+#include "runtime/image/Binding.h"
 #include "runtime/image/KernelImage.h"
-#include "runtime/image/Specialisation.h"
 #include <atomic>
 #include <mutex>
 

@@ -1,5 +1,4 @@
 #include "runtime/launch/Launch.h"
-#include "runtime/image/Narrowing.h"
 
 #include "llvm/Support/FormatVariadic.h"
 #include <cstring>
@@ -59,12 +58,16 @@ std::vector<Word> Launch::shapeArguments() const {
   return shape;
 }
 
-/// The reason, if an array is null or overlaps something that it must not.
+/// The reason, if an array is null or too short, or overlaps something that it
+/// must not.
 std::string Launch::checkMemory() const {
   std::vector<Run> all = touched;
   for (const Field &field : fields) {
     if (any_of(field.runs, [](const Run &run) { return isNull(run.address); }))
       return "'" + field.binding.view.name + "' is a null pointer";
+    if (!isReadable(field.runs))
+      return "'" + field.binding.view.name +
+             "' lacks cells that the statement might reach";
     append_range(all, field.runs);
   }
   auto overlap = findOverlap(std::move(all));
@@ -122,7 +125,8 @@ Expected<std::string> Launch::bindMemory() {
     // One cell may be a plain variable, which host code reads unannounced.
     bool isKept = image.keepsFields && !settings.verify && field.written &&
                   !field.flagsStores && !runs.empty() &&
-                  (runs.size() > 1 || runs.front().count > 1);
+                  (runs.size() > 1 || runs.front().count > 1) &&
+                  cellCount(field.bounds) <= KeptFields::mostCells;
     fields.push_back({field, std::move(runs), isKept});
   }
   return checkMemory();
@@ -177,7 +181,7 @@ Error Launch::send(unsigned index, KeptFields *earlier) {
   std::vector<uint32_t> &resident = instance->loaded->resident[index];
   if (resident.size() != field.before.size()) {
     resident = field.before;
-    return connection.put(index, boxOf(bounds), resident);
+    return connection.put(index, bounds, resident);
   }
 
   CellSpans changed;
@@ -188,7 +192,8 @@ Error Launch::send(unsigned index, KeptFields *earlier) {
       changed.push_back({cell, cell});
     ++changed.back().end;
   }
-  std::vector<CellBox> boxes = coverWithBoxes(changed, bounds);
+  std::vector<CellBox> boxes =
+      coverWithBoxes(changed, bounds, connection, index);
   // A box also holds cells that the host has not looked at.
   for (const CellBox &box : boxes)
     if (Error error = earlier ? earlier->fetch(index, box) : Error::success())
@@ -233,8 +238,8 @@ Expected<std::vector<uint32_t>> Launch::runOnWafer(KeptFields *earlier) {
     if (field.isKept) {
       kept->add(index, field.runs);
     } else if (field.binding.written) {
-      if (Error error = loaded.connection->get(
-              index, boxOf(field.binding.bounds), loaded.resident[index]))
+      if (Error error = loaded.connection->get(index, field.binding.bounds,
+                                               loaded.resident[index]))
         return error;
       field.after = loaded.resident[index];
     }
@@ -247,10 +252,7 @@ Expected<std::vector<uint32_t>> Launch::runOnWafer(KeptFields *earlier) {
 }
 
 std::vector<uint32_t> Launch::gather(const Field &field) {
-  int64_t count = 1;
-  for (Span span : field.binding.bounds)
-    count *= span.size();
-  std::vector<uint32_t> cells(count);
+  std::vector<uint32_t> cells(cellCount(field.binding.bounds));
   ScalarType type = field.binding.view.type;
   for (const Run &run : field.runs)
     for (int64_t i = 0; i < run.count; ++i) {

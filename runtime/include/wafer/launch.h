@@ -3,7 +3,8 @@
 #ifndef WAFER_LAUNCH_H
 #define WAFER_LAUNCH_H
 
-/* Changes whenever the arguments of a function below change their meaning. */
+/* Rises whenever the arguments of a function below change their meaning. A
+   runtime serves every version up to its own. */
 #define WAFER_ABI_VERSION 1
 
 #ifdef __cplusplus

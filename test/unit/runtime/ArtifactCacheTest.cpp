@@ -1,4 +1,4 @@
-#include "runtime/backends/ArtifactCache.h"
+#include "runtime/ArtifactCache.h"
 #include "test/unit/runtime/Support.h"
 #include <thread>
 

@@ -6,6 +6,7 @@ wafer_unit_test(RuntimeTests
     KernelFolderTest.cpp
     KernelLookupTest.cpp
     ManifestTest.cpp
+    ParcelTest.cpp
     PlacementTest.cpp
     SettingsTest.cpp
   LIBRARIES wafer_runtime)

@@ -31,6 +31,9 @@ public:
     wordAt("results", {0, 0, 1, 1, 1}, 0) = scalars[0] + 1;
     return RunCost{100, 20, 3};
   }
+  Error call(llvm::StringRef function, ArrayRef<int16_t>) override {
+    return llvm::createStringError("no function " + function);
+  }
   uint64_t bytesPerPe() const override { return 4321; }
 
 private:

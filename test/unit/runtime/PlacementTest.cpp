@@ -93,8 +93,8 @@ TEST(Placement, RandomBoxesFollowTheFormula) {
       int64_t rest = index, x = 0, y = 0, word = field.offset;
       for (int at = 2; at >= 0; --at) {
         const Manifest::Axis &axis = field.axes[at];
-        int64_t length = box[at].upper - box[at].lower;
-        int64_t local = box[at].lower + rest % length - axis.origin;
+        int64_t length = box[at].end - box[at].begin;
+        int64_t local = box[at].begin + rest % length - axis.origin;
         rest /= length;
         word += local % axis.block * axis.stride;
         if (axis.across != None)

@@ -77,6 +77,14 @@ TEST(Settings, ABadValueListsTheGoodOnes) {
                 HasSubstr("use HOST:PORT"));
 }
 
+TEST(Settings, OnlyASlipIsTakenForMisspelt) {
+  EXPECT_STREQ(Settings::findMisspelt("WAFER_STRCIT"), "WAFER_STRICT");
+  EXPECT_STREQ(Settings::findMisspelt("WAFER_THREAD"), "WAFER_THREADS");
+  EXPECT_STREQ(Settings::findMisspelt("WAFER_cache"), "WAFER_CACHE");
+  for (const char *name : {"WAFER_TRACE", "WAFER_STEPS", "WAFER_SDK", "HOMES"})
+    EXPECT_EQ(Settings::findMisspelt(name), nullptr) << name;
+}
+
 TEST(Settings, EachMpiRankWritesItsOwnTrace) {
   EXPECT_EQ(cantFail(parse({{"WAFER_TRACE", "trace"}, {"PMI_RANK", "2"}}))
                 .simulation.traceFile,

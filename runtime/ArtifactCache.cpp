@@ -1,6 +1,6 @@
 // An entry is one file: a digest of its key and its bytes, and then the bytes.
 
-#include "runtime/backends/ArtifactCache.h"
+#include "runtime/ArtifactCache.h"
 #include "runtime/folder/KernelFolder.h"
 #include "runtime/image/Archive.h"
 #include "llvm/ADT/STLExtras.h"

@@ -1,7 +1,7 @@
 // Keeps on disk what a compiler made, for later processes.
 
-#ifndef WAFER_RUNTIME_BACKENDS_ARTIFACTCACHE_H
-#define WAFER_RUNTIME_BACKENDS_ARTIFACTCACHE_H
+#ifndef WAFER_RUNTIME_ARTIFACTCACHE_H
+#define WAFER_RUNTIME_ARTIFACTCACHE_H
 
 #include "llvm/ADT/StringRef.h"
 #include <filesystem>
