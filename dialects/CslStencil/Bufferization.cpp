@@ -26,6 +26,20 @@ getBuffers(RewriterBase &rewriter, ValueRange values,
 
 static bool isTensor(Value value) { return isa<TensorType>(value.getType()); }
 
+/// Whether an instruction only carries on in the output of an earlier one. The
+/// analysis compares every read of a buffer with every write, for each operand,
+/// which is cubic in a sum's terms. Whatever would conflict with a later link
+/// of such a chain conflicts with its first write too, so only that one is
+/// shown.
+static bool continuesChain(OpOperand &operand) {
+  auto next = dyn_cast<VectorOp>(operand.getOwner());
+  auto previous = operand.get().getDefiningOp<VectorOp>();
+  return next && previous && previous->getBlock() == next->getBlock() &&
+         operand.get() == next.getOutput() &&
+         llvm::all_of(previous->getUsers(),
+                      [&](Operation *user) { return user == next; });
+}
+
 namespace {
 
 template <typename OpType>
@@ -35,8 +49,22 @@ struct WritingModel
 
   bool bufferizesToMemoryRead(Operation *op, OpOperand &operand,
                               const AnalysisState &) const {
-    return !isCellwise ||
-           !cast<DestinationStyleOpInterface>(op).isDpsInit(&operand);
+    bool isOutput = cast<DestinationStyleOpInterface>(op).isDpsInit(&operand);
+    // One read stands for a link's uses of the total.
+    return continuesChain(operand) ? isOutput : !isCellwise || !isOutput;
+  }
+
+  bool bufferizesToMemoryWrite(Operation *op, OpOperand &operand,
+                               const AnalysisState &) const {
+    return cast<DestinationStyleOpInterface>(op).isDpsInit(&operand) &&
+           !continuesChain(operand);
+  }
+
+  /// The default would search back along the chain.
+  bool resultBufferizesToMemoryWrite(Operation *op, OpResult result,
+                                     const AnalysisState &) const {
+    return !continuesChain(
+        *cast<DestinationStyleOpInterface>(op).getTiedOpOperand(result));
   }
 
   bool bufferizesToElementwiseAccess(Operation *, const AnalysisState &,

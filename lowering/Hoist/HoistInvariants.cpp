@@ -13,9 +13,10 @@ namespace wafer {
 using namespace mlir;
 using namespace wafer;
 
-static bool mayLeave(Operation *op, LoopLikeOpInterface loop) {
+static bool mayLeave(Operation *op, const Writes &inLoop) {
   if (auto load = dyn_cast<stencil::LoadOp>(op))
-    return !load->hasAttr(pinnedAttribute) && !mayWrite(loop, load.getField());
+    return !load->hasAttr(pinnedAttribute) &&
+           !inLoop.mayInclude(load.getField());
   // A sweep writes its field as it runs, so it stays with its store.
   return isPure(op) && !isa<stencil::ApplyOp>(op);
 }
@@ -25,12 +26,13 @@ struct HoistInvariants : wafer::impl::HoistInvariantsPassBase<HoistInvariants> {
   void runOnOperation() override {
     // Inner loops come first, so an op can leave several.
     getOperation()->walk([](LoopLikeOpInterface loop) {
+      Writes inLoop(loop);
       moveLoopInvariantCode(
           loop.getLoopRegions(),
           [&](Value value, Region *) {
             return loop.isDefinedOutsideOfLoop(value);
           },
-          [&](Operation *op, Region *) { return mayLeave(op, loop); },
+          [&](Operation *op, Region *) { return mayLeave(op, inLoop); },
           [&](Operation *op, Region *) { loop.moveOutOfLoop(op); });
     });
   }

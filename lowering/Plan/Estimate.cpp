@@ -1,6 +1,5 @@
 #include "lowering/Plan/Estimate.h"
 #include "lowering/Loops/Rotation.h"
-#include "lowering/Prepare/FieldAliases.h"
 #include "lowering/Prepare/Statement.h"
 
 using namespace mlir;
@@ -31,11 +30,12 @@ static int64_t unrolledCopiesOf(Operation *op) {
   return copies;
 }
 
-static stencil::LoadOp loadIfConstant(stencil::ApplyOp apply, Value input) {
+static stencil::LoadOp loadIfConstant(stencil::ApplyOp apply, Value input,
+                                      LoopWrites &writes) {
   auto load = input.getDefiningOp<stencil::LoadOp>();
   auto loop = dyn_cast<LoopLikeOpInterface>(apply->getParentOp());
   return loop && loop.isDefinedOutsideOfLoop(load.getField()) &&
-                 !mayWrite(loop, load.getField())
+                 !writes.of(loop).mayInclude(load.getField())
              ? load
              : stencil::LoadOp();
 }
@@ -54,12 +54,13 @@ static bool isLiveDuring(stencil::AllocOp scratch, Operation *op) {
 }
 
 void Estimator::addSweep(stencil::ApplyOp apply,
-                         ArrayRef<stencil::AllocOp> scratchFields) {
+                         ArrayRef<stencil::AllocOp> scratchFields,
+                         LoopWrites &writes) {
   PlannedSweep sweep{
       apply, {}, Schedule::of(apply), {}, runsOf(apply, assumedTrips)};
   for (auto [index, input] : llvm::enumerate(apply.getInputs())) {
     sweep.inputs.push_back(
-        {Footprint(apply, index), loadIfConstant(apply, input)});
+        {Footprint(apply, index), loadIfConstant(apply, input, writes)});
     sweep.addresses = std::max(sweep.addresses, addressOf(fieldOf(input)));
     hasConstantInput |= bool(sweep.inputs.back().constant);
     hasDistantReads |= sweep.inputs.back().footprint.hasDistantReads();
@@ -72,11 +73,12 @@ void Estimator::addSweep(stencil::ApplyOp apply,
   for (stencil::AllocOp scratch : scratchFields)
     if (isLiveDuring(scratch, apply))
       sweep.scratch.push_back(scratch.getType().getBox());
+  leastCodeBytes += SweepCost::codeBytesOf(sweep.schedule);
   sweeps.push_back(std::move(sweep));
 }
 
 Estimator::Estimator(func::FuncOp kernel, const Target &target, int64_t reserve)
-    : target(target), reserve(reserve) {
+    : target(target), reserve(reserve), leastCodeBytes(baseCode + reserve) {
   for (auto [number, type] : llvm::enumerate(kernel.getArgumentTypes())) {
     auto name =
         kernel.getArgAttrOfType<StringAttr>(number, stencil::nameAttribute);
@@ -84,8 +86,9 @@ Estimator::Estimator(func::FuncOp kernel, const Target &target, int64_t reserve)
       arrays.push_back({name ? name.getValue() : "an array", type});
   }
   auto scratchFields = collectOps<stencil::AllocOp>(kernel);
+  LoopWrites writes;
   for (auto apply : collectOps<stencil::ApplyOp>(kernel))
-    addSweep(apply, scratchFields);
+    addSweep(apply, scratchFields, writes);
   for (auto cell : collectOps<stencil::ExtractOp>(kernel))
     if (!cell->hasAttr(deferredAttribute))
       reductions.push_back({cell,
@@ -145,7 +148,8 @@ void Estimator::addArrays(MemoryTable &memory, const Grid &grid) const {
 bool Estimator::mayFit(const Grid &grid) const {
   MemoryTable memory;
   addArrays(memory, grid);
-  return memory.bytes() + Target::systemBytes <= Target::bytesPerPe;
+  return memory.bytes() + leastCodeBytes + Target::systemBytes <=
+         Target::bytesPerPe;
 }
 
 std::array<int64_t, 4> Estimator::widestReach(const Grid &grid) const {

@@ -5,6 +5,7 @@
 
 #include "lowering/Plan/MemoryTable.h"
 #include "lowering/Plan/SweepCost.h"
+#include "lowering/Prepare/FieldAliases.h"
 
 namespace wafer {
 
@@ -52,7 +53,8 @@ public:
   /// No plan with these blocks takes fewer cycles.
   double leastCyclesOn(const Grid &grid) const;
 
-  /// Whether a PE has room for its blocks of the arguments, at least.
+  /// Whether a PE has room for its blocks of the arguments and the sweeps'
+  /// code, at least.
   bool mayFit(const Grid &grid) const;
 
   llvm::ArrayRef<PlannedSweep> getSweeps() const { return sweeps; }
@@ -72,7 +74,8 @@ public:
 
 private:
   void addSweep(stencil::ApplyOp apply,
-                llvm::ArrayRef<stencil::AllocOp> scratchFields);
+                llvm::ArrayRef<stencil::AllocOp> scratchFields,
+                LoopWrites &writes);
   void addArrays(MemoryTable &memory, const Grid &grid) const;
   std::array<int64_t, 4> widestReach(const Grid &grid) const;
 
@@ -82,7 +85,7 @@ private:
   };
   llvm::SmallVector<Array> arrays;
   Target target;
-  int64_t reserve;
+  int64_t reserve, leastCodeBytes;
   llvm::SmallVector<PlannedSweep, 0> sweeps;
   llvm::SmallVector<Reduction> reductions;
 };

@@ -68,6 +68,7 @@ public:
     int64_t rows = grid.axes[0].localHull(op.getBox()[0]).size();
     if (window[2] == 1 && schedule.temporaries > 0 && rows >= tactics.strips)
       cost.strips = tactics.strips;
+    cost.codeBytes += cost.strips * SweepCost::codeBytesOf(schedule);
     for (const Step &step : schedule.steps)
       addStep(step, schedule);
     cost.arithmetic.perCell += double(columns()) * bankConflicts(schedule);
@@ -205,8 +206,6 @@ private:
   }
 
   void addStep(const Step &step, const Schedule &schedule) {
-    cost.codeBytes +=
-        cost.strips * (codePerStep + codePerScalarOp * step.scalarOps);
     double start = double(cost.strips) * startOf(step, schedule);
     if (step.kind == Step::Kind::Arrive)
       return addArrival(step, start);
@@ -279,6 +278,13 @@ private:
 };
 
 } // namespace
+
+int64_t SweepCost::codeBytesOf(const Schedule &schedule) {
+  int64_t bytes = 0;
+  for (const Step &step : schedule.steps)
+    bytes += codePerStep + codePerScalarOp * step.scalarOps;
+  return bytes;
+}
 
 SweepCost SweepCost::of(const PlannedSweep &sweep, const Grid &grid,
                         Tactics tactics, const Target &target) {

@@ -57,6 +57,8 @@ struct SweepCost {
 
   static SweepCost of(const PlannedSweep &sweep, const Grid &grid,
                       Tactics tactics, const Target &target);
+  /// Without its exchanges.
+  static int64_t codeBytesOf(const Schedule &schedule);
 };
 
 } // namespace wafer

@@ -100,22 +100,40 @@ bool wafer::mayAlias(Value first, Value second) {
   }) || meet;
 }
 
+using Fields = std::optional<llvm::SetVector<Value>>;
+
+/// Unset if the effect may be on anything.
 template <typename Effect>
-static bool mayHave(Operation *root, Value field) {
+static Fields fieldsWith(Operation *root) {
   auto effects = getEffectsRecursively(root);
-  return !effects ||
-         llvm::any_of(*effects, [&](const MemoryEffects::EffectInstance &one) {
-           return isa<Effect>(one.getEffect()) &&
-                  (!one.getValue() ||
-                   (one.getValue().getType() == field.getType() &&
-                    mayAlias(one.getValue(), field)));
-         });
+  if (!effects)
+    return std::nullopt;
+  llvm::SetVector<Value> fields;
+  for (const MemoryEffects::EffectInstance &one : *effects) {
+    if (!isa<Effect>(one.getEffect()))
+      continue;
+    if (!one.getValue())
+      return std::nullopt;
+    fields.insert(one.getValue());
+  }
+  return fields;
 }
 
+static bool mayBeAmong(const Fields &fields, Value field) {
+  return !fields || llvm::any_of(*fields, [&](Value other) {
+    return mayAlias(other, field);
+  });
+}
+
+Writes::Writes(Operation *root)
+    : fields(fieldsWith<MemoryEffects::Write>(root)) {}
+
+bool Writes::mayInclude(Value field) const { return mayBeAmong(fields, field); }
+
 bool wafer::mayWrite(Operation *op, Value field) {
-  return mayHave<MemoryEffects::Write>(op, field);
+  return Writes(op).mayInclude(field);
 }
 
 bool wafer::mayRead(Operation *op, Value field) {
-  return mayHave<MemoryEffects::Read>(op, field);
+  return mayBeAmong(fieldsWith<MemoryEffects::Read>(op), field);
 }

@@ -31,8 +31,8 @@ struct Steady {
 
 class Precomputer {
 public:
-  Precomputer(ApplyOp sweep, LoopLikeOpInterface loop)
-      : sweep(sweep), loop(loop), beforeLoop(loop) {}
+  Precomputer(ApplyOp sweep, LoopLikeOpInterface loop, const Writes &inLoop)
+      : sweep(sweep), loop(loop), inLoop(inLoop), beforeLoop(loop) {}
 
   void run(bool reciprocal) {
     if (reciprocal)
@@ -60,7 +60,7 @@ private:
     Value field = fieldOf(temp);
     return loop.isDefinedOutsideOfLoop(temp) ||
            (field && loop.isDefinedOutsideOfLoop(field) &&
-            !mayWrite(loop, field));
+            !inLoop.mayInclude(field));
   }
 
   std::optional<Steady> steadyOf(Value value) {
@@ -197,6 +197,7 @@ private:
 
   ApplyOp sweep;
   LoopLikeOpInterface loop;
+  const Writes &inLoop;
   OpBuilder beforeLoop;
   DenseMap<Value, std::optional<Steady>> known;
   DenseMap<Value, Value> inverses, reads;
@@ -206,6 +207,9 @@ struct Precompute : wafer::impl::PrecomputePassBase<Precompute> {
   using PrecomputePassBase::PrecomputePassBase;
 
   void runOnOperation() override {
+    // This adds writes only to new fields, each defined in the loop that writes
+    // it.
+    LoopWrites writes;
     for (auto sweep : collectOps<ApplyOp>(getOperation())) {
       int64_t cells = 1;
       for (Interval range : sweep.getBox())
@@ -220,7 +224,7 @@ struct Precompute : wafer::impl::PrecomputePassBase<Precompute> {
       for (LoopLikeOpInterface loop : llvm::reverse(loops))
         if (std::optional<APInt> trips = loop.getStaticTripCount();
             !trips || trips->ugt(1))
-          Precomputer(sweep, loop).run(reciprocal);
+          Precomputer(sweep, loop, writes.of(loop)).run(reciprocal);
     }
   }
 };

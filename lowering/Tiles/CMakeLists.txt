@@ -1,1 +1,2 @@
-wafer_lowering_sources(Choose.cpp Prepare.cpp Survey.cpp TileKernel.cpp TileLoop.cpp)
+wafer_lowering_sources(Choose.cpp Prepare.cpp Subscripts.cpp Survey.cpp
+  TileKernel.cpp TileLoop.cpp)

@@ -1,6 +1,7 @@
 #include "lowering/Tiles/Survey.h"
 #include "lowering/Prepare/FieldAliases.h"
 #include "lowering/Prepare/Statement.h"
+#include "lowering/Tiles/Subscripts.h"
 
 using namespace mlir;
 using namespace wafer;
@@ -64,6 +65,8 @@ Survey::Survey(func::FuncOp kernel) : kernel(kernel) {
     else if (auto scratch = dyn_cast<AllocOp>(op))
       checkScratch(scratch);
   });
+  for (const Receiver &receiver : receivers)
+    checkTable(receiver);
   if (obstacle)
     return;
   for (size_t axis = 0; axis < axes.size(); ++axis) {
@@ -154,13 +157,29 @@ void Survey::addReceiver(ExtractOp read, memref::StoreOp store) {
     if (cell.size() > 1)
       return refuse(read, "this combines cells that two tiles may hold");
   }
-  // Tiles take their steps out of order, which a second access would show.
+  if (stepOf(store) != stepOf(read))
+    refuse(store,
+           "this records a cell that was read before a loop began or ended");
+}
+
+/// Tiles take their steps out of order, which no other access may show.
+void Survey::checkTable(const Receiver &receiver) {
+  memref::StoreOp store = receiver.store;
   Value table = store.getMemRef();
-  if (!table.hasOneUse() || !isa<BlockArgument>(table) ||
-      table.getParentBlock() != &kernel.front() ||
-      stepOf(store) != stepOf(read))
-    refuse(store, "this records a cell in an array that the loop also uses "
-                  "elsewhere");
+  bool isArgument =
+      isa<BlockArgument>(table) && table.getParentBlock() == &kernel.front();
+  for (Operation *user : table.getUsers()) {
+    const auto *other = llvm::find_if(
+        receivers, [&](const Receiver &one) { return one.store == user; });
+    if (!isArgument || other == receivers.end())
+      return refuse(
+          store,
+          "this records a cell in an array that the loop also uses elsewhere");
+    if (other->cell != receiver.cell &&
+        mayStoreToOneElement(store, other->store))
+      return refuse(store, "this and another receiver may record in the same "
+                           "element; give each an array of its own");
+  }
 }
 
 /// The host keeps no scratch field between visits.

@@ -69,6 +69,7 @@ private:
   const Step *stepOf(mlir::Operation *op) const;
   void followRead(stencil::ExtractOp read);
   void addReceiver(stencil::ExtractOp read, mlir::memref::StoreOp store);
+  void checkTable(const Receiver &receiver);
   void checkScratch(stencil::AllocOp scratch);
   std::optional<int64_t> edgeOf(stencil::ApplyOp sweep, size_t axis) const;
   void measureEnds(stencil::ApplyOp sweep, size_t axis);

@@ -2,8 +2,10 @@
 //
 // Every visit runs all of the control flow and the scalar code, which is cheap,
 // and sweeps only in its own steps. So counters, swapped pointers and nested
-// loops need no saving, and one program serves every tile and every visit.
+// loops need no saving, and one program serves every tile and every visit. A
+// loop that carries nothing but swaps skips the turns outside the visit.
 
+#include "lowering/Loops/Rotation.h"
 #include "lowering/Prepare/Statement.h"
 #include "lowering/Tiles/Tiles.h"
 #include "mlir/IR/ImplicitLocOpBuilder.h"
@@ -133,6 +135,54 @@ private:
                           builder.getUnitAttr());
   }
 
+  /// For a loop whose turns are one step each, and leave nothing but fields and
+  /// receivers' tables changed: after how many its variables are as they were.
+  std::optional<int64_t> skippablePeriodOf(Operation *op) const {
+    auto loop = dyn_cast<scf::ForOp>(op);
+    if (!loop || tiling.steps == Tiling::allSteps ||
+        !isOneInteger(loop.getStep()) ||
+        !loop.getStep().getType().isInteger(32) ||
+        llvm::any_of(*loop.getBody(),
+                     [](Operation &inner) { return repeatsSteps(&inner); }))
+      return std::nullopt;
+    for (auto store : collectOps<memref::StoreOp>(loop))
+      if (llvm::none_of(survey.receivers, [&](const Survey::Receiver &one) {
+            return one.store == store;
+          }))
+        return std::nullopt;
+    Rotation rotation = Rotation::of(loop).value_or(Rotation());
+    if (rotation.successors.size() != loop.getNumResults())
+      return std::nullopt;
+    return rotation.period;
+  }
+
+  /// Drops whole periods before and after the visit's steps. Adds the first to
+  /// `count`, and gives the number of the others.
+  Value skipTurns(scf::ForOp loop, int64_t period, Value &count) {
+    builder.setInsertionPoint(loop);
+    auto excess = [&](Value over, Value under) -> Value {
+      return arith::SubIOp::create(
+          builder, arith::MaxSIOp::create(builder, over, under), under);
+    };
+    auto inWholePeriods = [&](Value turns) -> Value {
+      return arith::SubIOp::create(
+          builder, turns,
+          arith::RemSIOp::create(builder, turns, constant(period)));
+    };
+    Value turns = excess(loop.getUpperBound(), loop.getLowerBound());
+    Value early =
+        arith::MinSIOp::create(builder, excess(firstStep, count), turns);
+    Value rest = arith::SubIOp::create(builder, turns, early);
+    Value last = inWholePeriods(excess(rest, constant(tiling.steps)));
+    Value first = inWholePeriods(early);
+    loop.setLowerBound(
+        arith::AddIOp::create(builder, loop.getLowerBound(), first));
+    loop.setUpperBound(
+        arith::SubIOp::create(builder, loop.getUpperBound(), last));
+    count = arith::AddIOp::create(builder, count, first);
+    return last;
+  }
+
   /// Gives the count at the block's end.
   Value countSteps(Block &block, Value count) {
     for (Operation &op : llvm::make_early_inc_range(block)) {
@@ -148,6 +198,9 @@ private:
           member->walk([&, isDue](Operation *inner) { due[inner] = isDue; });
         count = arith::AddIOp::create(builder, count, constant(1));
       } else if (repeatsSteps(&op)) {
+        Value skippedLast;
+        if (std::optional<int64_t> period = skippablePeriodOf(&op))
+          skippedLast = skipTurns(cast<scf::ForOp>(op), *period, count);
         Operation *wider = carryOneMore(&op, count);
         for (Region &region : wider->getRegions()) {
           Value after = countSteps(
@@ -157,6 +210,9 @@ private:
           end->insertOperands(end->getNumOperands(), after);
         }
         count = wider->getResults().back();
+        builder.setInsertionPointAfter(wider);
+        if (skippedLast)
+          count = arith::AddIOp::create(builder, count, skippedLast);
       }
     }
     return count;

@@ -19,10 +19,11 @@ static constexpr StringLiteral reservedWords =
     "type undefined union ut_id var void while xdsr";
 
 static bool isReserved(StringRef name) {
+  static const llvm::StringSet<> words(llvm::from_range,
+                                       llvm::split(reservedWords, ' '));
   bool isIntegerType = name.size() > 1 && (name[0] == 'i' || name[0] == 'u') &&
                        llvm::all_of(name.drop_front(), llvm::isDigit);
-  return isIntegerType ||
-         llvm::is_contained(llvm::split(reservedWords, ' '), name);
+  return isIntegerType || words.contains(name);
 }
 
 Names::Names(csl::ModuleOp module) {
@@ -46,9 +47,8 @@ std::string Names::claim(const Twine &wish) {
     stem = "value" + stem;
 
   std::string name = stem;
-  for (unsigned suffix = 1; isReserved(name) || !taken.insert(name).second;
-       ++suffix)
-    name = stem + "_" + std::to_string(suffix);
+  while (isReserved(name) || !taken.insert(name).second)
+    name = stem + "_" + std::to_string(++lastSuffixes[stem]);
   return name;
 }
 

@@ -21,6 +21,7 @@ public:
 
 private:
   llvm::StringSet<> taken;
+  llvm::StringMap<unsigned> lastSuffixes;
 };
 
 /// The constant that holds a task's ID.

@@ -55,6 +55,18 @@ void wide(void) {
       v[y][x] = u[y - 2][x] + u[y + 2][x];
 }
 
+void crowded(float *trace) {
+#pragma wafer stencil
+  for (int t = 0; t < 9; ++t) {
+    for (int y = 0; y < N; ++y)
+      for (int x = 0; x < N; ++x)
+        u[y][x] += v[y][x];
+    // CHECK: :[[#@LINE+1]]:{{.*}} in tiles, since this and another receiver may record in the same element
+    trace[t] = u[1][1];
+    trace[t + 1] = u[N - 1][N - 1];
+  }
+}
+
 // Tiles cut only the axis that is not periodic.
 // CHECK-NOT: error:
 void channel(void) {

@@ -11,7 +11,7 @@
 // CHECK-SAME:    !stencil.field<[0, 38] x f32>
 // CHECK-SAME:    %[[ORIGIN:arg2]]: i32 {stencil.name = "tile_origin_0"}
 // CHECK-SAME:    %[[FIRST:arg3]]: i32 {stencil.name = "first_step"}
-// CHECK:         %[[LOOP:.*]]:3 = scf.for {{.*}}, %[[COUNT:arg[0-9]+]] = %c0_i32)
+// CHECK:         %[[LOOP:.*]]:3 = scf.for %{{.*}} = %[[SKIPPED:[0-9]+]] to {{.*}}, %[[COUNT:arg[0-9]+]] = %[[SKIPPED]])
 // CHECK:           arith.subi %[[COUNT]], %[[FIRST]]
 // CHECK:           scf.if
 // CHECK:             -> !stencil.temp<[1, 37] x f32>
@@ -20,7 +20,8 @@
 // CHECK:           arith.cmpi sle, %[[ORIGIN]], %c0_i32
 // CHECK:           scf.if
 // CHECK:             -> !stencil.temp<[0, 1] x f32>
-// CHECK:         return %[[LOOP]]#2
+// CHECK:         %[[ALL:.*]] = arith.addi %[[LOOP]]#2
+// CHECK:         return %[[ALL]]
 // CHECK-LABEL: func.func @smooth_round(
 // CHECK:         csl_stencil.tiled_loop (%{{.*}}) = (%c0) to (%c94) step (%c32)
 // CHECK-SAME:      ins ({{.*}}memref<100xf32>) outs (
