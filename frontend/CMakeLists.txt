@@ -1,26 +1,27 @@
 add_library(wafer_frontend MODULE
-  Clauses.cpp
-  HostStatements.cpp
   Kernel.cpp
-  Markers.cpp
-  Partition.cpp
   Plugin.cpp
-  Region.cpp
-  Report.cpp
-  Sites.cpp
-  Sizes.cpp
-  Splice.cpp
   emit/HostSource.cpp
   emit/Instances.cpp
+  emit/Report.cpp
   emit/SourceEditor.cpp
+  emit/Splice.cpp
+  host/Clock.cpp
+  host/HostStatements.cpp
+  host/Partition.cpp
+  host/Survey.cpp
+  host/SurveyCalls.cpp
+  host/Swaps.cpp
+  host/Touches.cpp
   import/Addresses.cpp
   import/Branches.cpp
   import/Calls.cpp
-  import/Clock.cpp
   import/Containers.cpp
   import/CountedLoops.cpp
+  import/EarlyRaise.cpp
   import/Expressions.cpp
   import/Import.cpp
+  import/Importer.cpp
   import/Library.cpp
   import/Loops.cpp
   import/Memory.cpp
@@ -29,11 +30,13 @@ add_library(wafer_frontend MODULE
   import/RunAhead.cpp
   import/ScalarBuilder.cpp
   import/Statements.cpp
-  import/Survey.cpp
-  import/SurveyCalls.cpp
-  import/Swaps.cpp
-  import/Touches.cpp
-  import/Types.cpp)
+  import/Types.cpp
+  import/Windows.cpp
+  source/Clauses.cpp
+  source/Liveness.cpp
+  source/Markers.cpp
+  source/Region.cpp
+  source/Sites.cpp)
 target_precompile_headers(wafer_frontend PRIVATE "${PROJECT_SOURCE_DIR}/cmake/pch/Clang.h")
 target_link_libraries(wafer_frontend PRIVATE wafer_lowering clang-cpp)
 target_link_options(wafer_frontend PRIVATE LINKER:--no-undefined)

@@ -1,10 +1,10 @@
 #include "frontend/Kernel.h"
 
-#include "frontend/Markers.h"
-#include "frontend/Partition.h"
-#include "frontend/Sizes.h"
-#include "frontend/Statements.h"
-#include "frontend/import/Clock.h"
+#include "frontend/host/Clock.h"
+#include "frontend/host/Partition.h"
+#include "frontend/import/EarlyRaise.h"
+#include "frontend/source/Markers.h"
+#include "frontend/source/Syntax.h"
 #include "lowering/Specialise/Specialise.h"
 #include "mlir/Bytecode/BytecodeWriter.h"
 #include "mlir/IR/Verifier.h"
@@ -21,39 +21,32 @@ static bool isLoopOrBlock(const Stmt *statement) {
     return isLoopOrBlock(inner);
   if (const auto *attributed = dyn_cast<AttributedStmt>(statement))
     return isLoopOrBlock(attributed->getSubStmt());
-  return isa<ForStmt, CXXForRangeStmt, WhileStmt, DoStmt, CompoundStmt,
-             OMPExecutableDirective, OpenACCConstructStmt>(statement);
+  return isLoop(statement) ||
+         isa<CompoundStmt, OMPExecutableDirective, OpenACCConstructStmt>(
+             statement);
 }
 
-static PresumedLoc placeOf(const Region &region) {
-  return region.function->getASTContext().getSourceManager().getPresumedLoc(
-      region.isPart ? region.statements.front()->getBeginLoc()
-                    : region.annotation.getBegin());
-}
-
-static std::string nameOf(const Region &region, unsigned line) {
+static std::string nameOf(const Region &region) {
   if (!region.clauses.name.empty())
     return region.clauses.name;
   StringRef function =
       region.function->getIdentifier() ? region.function->getName() : "kernel";
+  unsigned line =
+      region.ast().getSourceManager().getPresumedLineNumber(region.begin());
   return (function + "_" + Twine(line)).str();
 }
 
 static void warnOfUnknownSizes(const Region &region,
                                ArrayRef<std::string> names) {
-  ASTContext &ast = region.function->getASTContext();
   std::string clause = "sizes(" + llvm::join(names, " = 64, ") + " = 64)";
   DiagnosticBuilder warning =
-      diagnose(ast.getDiagnostics(), DiagnosticsEngine::Warning,
+      diagnose(region.ast().getDiagnostics(), DiagnosticsEngine::Warning,
                region.annotation.getBegin(),
                "this kernel's CSL depends on '" + llvm::join(names, "', '") +
                    "', so its folder holds only the IR; give values with " +
                    clause + ", or run the program with WAFER_EMIT");
   if (!region.isAttribute && region.clauses.sizes.empty())
-    warning << FixItHint::CreateInsertion(
-        Lexer::getLocForEndOfToken(region.annotation.getEnd(), 0,
-                                   ast.getSourceManager(), ast.getLangOpts()),
-        " " + clause);
+    warning << region.addClause(clause);
 }
 
 /// The steps of the first launch, chosen as the launch will choose them.
@@ -77,21 +70,15 @@ static Word windowThatFits(const Region &region,
 /// A sweep with no loop of steps around it pays for its transfers every time.
 static void remarkOnTransfers(const Region &region, const RaisedKernel &raised,
                               bool knowsSizes) {
-  bool runsOnce =
-      region.function->isMain() &&
-      !contains(region.function->getBody(), [&](const Stmt *node) {
-        return isa<ForStmt, CXXForRangeStmt, WhileStmt, DoStmt>(node) &&
-               node != region.statements.front() &&
-               contains(node, [&](const Stmt *inner) {
-                 return inner == region.statements.front();
-               });
-      });
+  bool runsOnce = region.function->isMain() &&
+                  !contains(region.function->getBody(), [&](const Stmt *node) {
+                    return isLoop(node) && node != region.statements.front() &&
+                           contains(node, [&](const Stmt *inner) {
+                             return inner == region.statements.front();
+                           });
+                  });
   if (region.isPart || runsOnce || !raised.module ||
-      raised.module.get()
-          .walk([](mlir::LoopLikeOpInterface) {
-            return mlir::WalkResult::interrupt();
-          })
-          .wasInterrupted())
+      containsOp<mlir::LoopLikeOpInterface>(raised.module.get().getOperation()))
     return;
   auto describe = [&](bool onlyWritten) {
     int64_t bytes = 0;
@@ -108,8 +95,8 @@ static void remarkOnTransfers(const Region &region, const RaisedKernel &raised,
     return std::to_string(bytes) + (knowsSizes ? " bytes" : " bytes a cell") +
            (names.empty() ? "" : " ('" + llvm::join(names, "', '") + "')");
   };
-  diagnose(region.function->getASTContext().getDiagnostics(),
-           DiagnosticsEngine::Remark, region.annotation.getBegin(),
+  diagnose(region.ast().getDiagnostics(), DiagnosticsEngine::Remark,
+           region.annotation.getBegin(),
            "each run of this sweep moves up to " + describe(false) +
                " to the wafer and " + describe(true) +
                " back; with the pragma on the loop of steps around it, they "
@@ -121,8 +108,8 @@ static bool lowerEarly(Kernel &kernel, const ImportedKernel &imported,
                        const Flags &flags) {
   const Region &region = kernel.region;
   auto warn = [&](const Twine &message) {
-    diagnose(region.function->getASTContext().getDiagnostics(),
-             DiagnosticsEngine::Warning, region.annotation.getBegin(), message);
+    diagnose(region.ast().getDiagnostics(), DiagnosticsEngine::Warning,
+             region.annotation.getBegin(), message);
   };
   EarlyRaise early = raiseEarly(imported, region.clauses.sizes,
                                 windowThatFits(region, imported));
@@ -163,19 +150,18 @@ static bool lowerEarly(Kernel &kernel, const ImportedKernel &imported,
 }
 
 static void completeImage(ImportedKernel &imported, const Region &region) {
-  ASTContext &ast = region.function->getASTContext();
-  PresumedLoc place = placeOf(region);
+  ASTContext &ast = region.ast();
+
   KernelImage &image = imported.image;
-  image.location =
-      (place.getFilename() + Twine(":") + Twine(place.getLine())).str();
+  image.location = fileAndLine(ast, region.begin());
   image.options = region.clauses.options;
   if (ast.getLangOpts().NoHonorNaNs)
     image.options["finite-math"];
   if (ast.getLangOpts().AllowRecip)
     image.options["reciprocal-math"];
-  auto function = *imported.module->getOps<mlir::func::FuncOp>().begin();
+  mlir::func::FuncOp function = imported.function();
   image.shape = shapeArguments(function);
-  image.pointers.clear();
+
   for (mlir::BlockArgument argument : function.getArguments())
     if (isa<mlir::MemRefType>(argument.getType()))
       image.pointers.push_back(argument.getArgNumber());
@@ -251,7 +237,7 @@ static void absorbSwapsIfPossible(ImportedKernel &imported, const Region &part,
 std::vector<Kernel> buildKernels(const Region &region, const Flags &flags,
                                  bool explainsPlan,
                                  mlir::MLIRContext &context) {
-  ASTContext &ast = region.function->getASTContext();
+  ASTContext &ast = region.ast();
   SourceLocation begin = region.annotation.getBegin();
   if (!isLoopOrBlock(region.statements.front())) {
     diagnose(ast.getDiagnostics(), DiagnosticsEngine::Error, begin,
@@ -275,7 +261,7 @@ std::vector<Kernel> buildKernels(const Region &region, const Flags &flags,
                  finishKernel(part, std::get<ImportedKernel>(result), flags))
       kernels.push_back(std::move(*kernel));
   };
-  std::string name = nameOf(region, placeOf(region).getLine());
+  std::string name = nameOf(region);
   auto whole = importRegion(region, name, context, sites);
   if (auto *imported = std::get_if<ImportedKernel>(&whole))
     if (std::optional<RaiseFailure> failure = tryRaise(*imported, region);

@@ -3,7 +3,7 @@
 #ifndef WAFER_FRONTEND_KERNEL_H
 #define WAFER_FRONTEND_KERNEL_H
 
-#include "frontend/HostStatements.h"
+#include "frontend/host/HostStatements.h"
 #include "runtime/folder/KernelFolder.h"
 
 namespace wafer::frontend {

@@ -6,9 +6,9 @@
 // hides the body of each annotated function; another, after it, puts the body
 // back; and at the end the function is edited and handed over again.
 
-#include "frontend/HostCode.h"
-#include "frontend/Markers.h"
-#include "frontend/Report.h"
+#include "frontend/emit/HostCode.h"
+#include "frontend/emit/Report.h"
+#include "frontend/source/Markers.h"
 #include "lowering/Specialise/Specialise.h"
 #include "clang/AST/ASTConsumer.h"
 #include "clang/AST/DynamicRecursiveASTVisitor.h"

@@ -1,9 +1,9 @@
 // --wafer-emit: the user's file with its launches in place, for any compiler.
 
-#include "frontend/HostCode.h"
+#include "frontend/emit/HostCode.h"
 
-#include "frontend/Statements.h"
 #include "frontend/emit/Instances.h"
+#include "frontend/source/Syntax.h"
 #include "runtime/include/wafer/launch.h"
 #include "clang/AST/StmtOpenACC.h"
 #include "llvm/ADT/MapVector.h"
@@ -420,12 +420,9 @@ void emitHostSource(ASTContext &ast, SourceEditor &editor,
     if (error)
       writer.error({}, "--wafer-emit: " + toString(std::move(error)));
   };
-  const SourceManager &sources = ast.getSourceManager();
-  StringRef input = sources.getBufferName(
-      sources.getLocForStartOfFile(sources.getMainFileID()));
   check(writeGeneratedFile(
       directory,
-      (llvm::sys::path::stem(input) +
+      (llvm::sys::path::stem(mainFileName(ast)) +
        (ast.getLangOpts().CPlusPlus ? ".host.cpp" : ".host.c"))
           .str(),
       text));

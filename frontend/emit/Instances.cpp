@@ -3,7 +3,7 @@
 
 #include "frontend/emit/Instances.h"
 
-#include "frontend/Sites.h"
+#include "frontend/source/Sites.h"
 #include "clang/AST/DeclTemplate.h"
 #include "clang/AST/DynamicRecursiveASTVisitor.h"
 #include "clang/AST/QualTypeNames.h"

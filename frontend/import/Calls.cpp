@@ -8,11 +8,6 @@ using namespace clang;
 
 namespace wafer::frontend {
 
-static bool isInSystemHeader(const Decl *declaration) {
-  return declaration->getASTContext().getSourceManager().isInSystemHeader(
-      declaration->getLocation());
-}
-
 /// The name by which a function of the C or C++ library is known; else empty.
 static StringRef libraryName(const FunctionDecl *function) {
   if (!function->getIdentifier() || isa<CXXMethodDecl>(function))

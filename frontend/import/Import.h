@@ -4,8 +4,9 @@
 #ifndef WAFER_FRONTEND_IMPORT_IMPORT_H
 #define WAFER_FRONTEND_IMPORT_IMPORT_H
 
-#include "frontend/Region.h"
-#include "frontend/Sites.h"
+#include "frontend/source/Region.h"
+#include "frontend/source/Sites.h"
+#include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/IR/BuiltinOps.h"
 #include "runtime/image/KernelImage.h"
 #include <variant>
@@ -45,6 +46,21 @@ struct ImportedKernel {
   llvm::SetVector<const clang::CXXRecordDecl *> closures;
   /// What keeps it from running ahead, by needing the host at every step.
   std::optional<mlir::Location> everyStepCause;
+
+  mlir::func::FuncOp function() const {
+    return *module.get().getOps<mlir::func::FuncOp>().begin();
+  }
+
+  // Additions to the host's program, once the import is over.
+  HostId append(HostValue value);
+  HostId apply(Opcode opcode, ScalarType type, std::vector<HostId> operands) {
+    return append(
+        {HostValue::Kind::Compute, type, opcode, 0, std::move(operands)});
+  }
+  /// Nothing unless `value` is a constant.
+  std::optional<HostId> appendConstant(mlir::Value value);
+  /// Passes a scalar of the host's program to the kernel.
+  mlir::Value appendArgument(HostId value, llvm::StringRef name);
 };
 
 /// Why a statement cannot be imported.
@@ -63,6 +79,21 @@ std::variant<ImportedKernel, Refusal> importRegion(const Region &region,
 
 void reportRefusal(const Refusal &refusal, const Region &region,
                    const Sites &sites);
+
+/// Whether `test` holds for a value, or for one that it is computed from.
+bool dependsOn(const HostProgram &program, HostId value,
+               llvm::function_ref<bool(HostId)> test);
+
+inline bool dependsOn(const HostProgram &program, HostId value, HostId source) {
+  return dependsOn(program, value, [&](HostId id) { return id == source; });
+}
+
+/// Whether there is an op of that type anywhere in a block or an op.
+template <typename Op, typename Parent>
+bool containsOp(Parent *parent) {
+  return parent->walk([](Op) { return mlir::WalkResult::interrupt(); })
+      .wasInterrupted();
+}
 
 } // namespace wafer::frontend
 

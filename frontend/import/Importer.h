@@ -13,6 +13,7 @@
 
 #include "frontend/import/Import.h"
 #include "frontend/import/Values.h"
+#include "frontend/source/Syntax.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/AST/StmtCXX.h"
 #include "clang/AST/StmtOpenMP.h"
@@ -127,7 +128,7 @@ private:
     size_t first;
   };
 
-  // Import.cpp
+  // Importer.cpp
   void importOnce(mlir::Block *entry);
   void collectOutputs(ImportedKernel &kernel,
                       llvm::SmallVectorImpl<mlir::Value> &results);
@@ -330,13 +331,15 @@ private:
   bool isDeclaredOnHost(const clang::VarDecl *variable);
   void reassign(const clang::VarDecl *variable);
 
-  // CountedLoops.cpp
+  // Windows.cpp
   bool runsInWindows(const Loop &loop) const;
   Scalar windowLength(bool hasDefault = false);
   bool resumeVariables(const Loop &loop, const Changes &changes);
   void openWindow(Loop &loop, const Changes &changes);
   Scalar testInWindow(const Loop &loop);
-  Scalar openWindow(Scalar &lower, Scalar &upper, Scalar step);
+  Scalar narrowToWindow(Scalar &lower, Scalar &upper, Scalar step);
+
+  // CountedLoops.cpp
   bool buildFor(const Loop &source, const Changes &changes, mlir::Block *body,
                 Scalar test, const State &before);
 

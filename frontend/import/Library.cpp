@@ -8,10 +8,6 @@ using namespace clang;
 
 namespace wafer::frontend {
 
-static bool isOneOf(StringRef name, std::initializer_list<StringRef> names) {
-  return llvm::is_contained(names, name);
-}
-
 static std::optional<Opcode> mathOpcode(StringRef name) {
   using enum Opcode;
   static const llvm::StringMap<Opcode> opcodes = {

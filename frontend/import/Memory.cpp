@@ -126,9 +126,9 @@ mlir::Value Importer::viewElement(const Address &address, QualType type) {
         load.getMemRef(),
         "the index into '" + address.name +
             "' is itself read from an array; a stencil needs each neighbour at "
-            "a fixed offset from the cell, so "
-            "compute the index from the loop counters, or look the values up "
-            "into an array of their own before the annotated statement; a "
+            "a fixed offset from the cell, so compute the index from the loop "
+            "counters, or look the values up into an array of their own before "
+            "the annotated statement; a "
             "table that is only read may be declared with at most " +
             Twine(longestLookup) + " elements",
         /*mayNest=*/false);

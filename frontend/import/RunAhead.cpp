@@ -8,7 +8,6 @@
 
 #include "frontend/import/Importer.h"
 
-#include "frontend/Statements.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;

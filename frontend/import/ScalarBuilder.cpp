@@ -1,7 +1,6 @@
 #include "frontend/import/ScalarBuilder.h"
 
 #include "lowering/Raise/ImportedForm.h"
-#include "llvm/ADT/SetVector.h"
 
 namespace wafer::frontend {
 
@@ -191,14 +190,6 @@ Scalar ScalarBuilder::convert(Scalar value, ScalarType type, bool isSigned) {
   else if (widens)
     opcode = isSigned ? Opcode::SignExtend : Opcode::ZeroExtend;
   return apply(opcode, type, value);
-}
-
-bool ScalarBuilder::dependsOn(HostId value, HostId source) const {
-  llvm::SetVector<HostId> all;
-  all.insert(value);
-  for (size_t i = 0; i < all.size(); ++i)
-    all.insert_range(program[all[i]].operands);
-  return all.contains(source);
 }
 
 mlir::Value ScalarBuilder::addArgument(HostId id, mlir::Type type) {

@@ -64,8 +64,6 @@ public:
   std::optional<Word> constantOf(Scalar scalar) const;
   std::optional<Definition> definitionOf(Scalar scalar) const;
 
-  bool dependsOn(HostId value, HostId source) const;
-
   mlir::Value materialise(Scalar scalar);
   /// noHostValue unless `value` is an argument of the function.
   HostId hostValueOf(mlir::Value value) const;

@@ -51,13 +51,6 @@ Scalar Importer::sizeOf(QualType type) {
   return scalars.integer(ast.getTypeSizeInChars(type).getQuantity());
 }
 
-/// The type of `*x`, or null.
-static QualType pointeeOf(ASTContext &ast, QualType type) {
-  if (const ArrayType *array = ast.getAsArrayType(type))
-    return array->getElementType();
-  return type->getPointeeType();
-}
-
 void Importer::bindArraySizes(QualType type) {
   // Sizes behind a name were fixed where the name was declared.
   if (type.isNull() || !type->isVariablyModifiedType() ||

@@ -1,8 +1,8 @@
 #include "frontend/scan/Probe.h"
 
 #include "frontend/Kernel.h"
-#include "frontend/Sizes.h"
-#include "frontend/scan/Syntax.h"
+#include "frontend/import/EarlyRaise.h"
+#include "frontend/scan/Guesses.h"
 #include "llvm/Support/xxhash.h"
 
 using namespace clang;
@@ -115,22 +115,21 @@ static Outcome raiseAtBestSizes(const ImportedKernel &imported,
 static void describe(const Kernel &kernel, Finding &finding,
                      mlir::MLIRContext &context) {
   const Region &region = kernel.region;
-  ASTContext &ast = region.function->getASTContext();
+  ASTContext &ast = region.ast();
   Sites sites(ast, context, region.annotation.getBegin());
   auto result = importRegion(region, kernel.name, context, sites);
   auto *imported = std::get_if<ImportedKernel>(&result);
   if (!imported)
     return;
-  auto function = *imported->module->getOps<mlir::func::FuncOp>().begin();
+
   std::set<std::pair<StringRef, unsigned>> lines;
-  function.walk([&](mlir::Operation *op) {
+  imported->function().walk([&](mlir::Operation *op) {
     if (auto place = op->getLoc()->findInstanceOf<mlir::FileLineColLoc>())
       lines.emplace(place.getFilename(), place.getLine());
   });
   for (auto [file, line] : lines)
     finding.lines.insert({realPath(file, ast.getSourceManager()), line});
 
-  imported->image.shape = shapeArguments(function);
   EarlyRaise early = raiseEarly(*imported, region.clauses.sizes);
   llvm::erase(early.unknown, "");
   finding.unknownSizes.insert(early.unknown.begin(), early.unknown.end());
@@ -155,7 +154,7 @@ static Finding tryRegion(const Region &region, Finding finding,
 }
 
 static Finding locate(const Region &region) {
-  const ASTContext &ast = region.function->getASTContext();
+  const ASTContext &ast = region.ast();
   const SourceManager &sources = ast.getSourceManager();
   const Stmt *statement = region.statements.front(), *loop = bare(statement);
   // Its place is the same whether or not this build heeds the pragmas above it.

@@ -3,8 +3,8 @@
 #ifndef WAFER_FRONTEND_SCAN_PROBE_H
 #define WAFER_FRONTEND_SCAN_PROBE_H
 
-#include "frontend/Region.h"
 #include "frontend/scan/Findings.h"
+#include "frontend/source/Region.h"
 #include "mlir/IR/MLIRContext.h"
 
 namespace wafer::scan {

@@ -1,8 +1,9 @@
 #include "frontend/scan/Search.h"
 
-#include "frontend/Markers.h"
+#include "frontend/scan/Guesses.h"
 #include "frontend/scan/Probe.h"
-#include "frontend/scan/Syntax.h"
+#include "frontend/source/Markers.h"
+#include "frontend/source/Syntax.h"
 #include "lowering/Specialise/Specialise.h"
 #include "clang/AST/DynamicRecursiveASTVisitor.h"
 #include "clang/Frontend/FrontendAction.h"
@@ -40,11 +41,6 @@ private:
   std::vector<Region> annotated;
 };
 
-bool hasMarker(const Stmt *node) {
-  return node &&
-         (markedStatement(node) || llvm::any_of(node->children(), hasMarker));
-}
-
 List LoopSearch::inside(Stmt *parent) {
   List found;
   // A loop in an OpenMP region may be one thread's share, so it is taken with
@@ -53,8 +49,8 @@ List LoopSearch::inside(Stmt *parent) {
     return found;
   for (Stmt *&child : parent->children())
     if (child) {
-      bool isNew =
-          isLoop(child) && !isa<AttributedStmt>(parent) && !hasMarker(child);
+      bool isNew = isLoop(bare(child)) && !isa<AttributedStmt>(parent) &&
+                   !contains(child, markedStatement);
       llvm::append_range(found, isNew ? at(child) : inside(child));
     }
   return found;
@@ -115,9 +111,7 @@ public:
   bool VisitFunctionDecl(FunctionDecl *function) override {
     if (function->doesThisDeclarationHaveABody() && function->getBody() &&
         !function->isDependentContext() && !function->isDefaulted() &&
-        !function->isConsteval() &&
-        !function->getASTContext().getSourceManager().isInSystemHeader(
-            function->getLocation()))
+        !function->isConsteval() && !isInSystemHeader(function))
       functions.insert(function);
     return true;
   }

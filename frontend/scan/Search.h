@@ -3,8 +3,8 @@
 #ifndef WAFER_FRONTEND_SCAN_SEARCH_H
 #define WAFER_FRONTEND_SCAN_SEARCH_H
 
-#include "frontend/Clauses.h"
 #include "frontend/scan/Findings.h"
+#include "frontend/source/Clauses.h"
 #include <memory>
 
 namespace clang {

@@ -1,5 +1,6 @@
-// Between the two halves of recoverArrays: Arrays.cpp finds each array's
-// dimensions from strides, and Axes.cpp lays them in one index space.
+// The parts of recoverArrays: Grids.cpp finds each array's dimensions from
+// strides, Axes.cpp lays them in one index space, and Tables.cpp takes the
+// rest.
 
 #ifndef WAFER_LOWERING_RAISE_ARRAYS_H
 #define WAFER_LOWERING_RAISE_ARRAYS_H
@@ -36,6 +37,18 @@ struct Grid {
     });
   }
 };
+
+Failure refuseSubscript(const Program &program, const Access *access,
+                        const llvm::Twine &cause);
+
+/// Adds the grids of accesses that have one type, and go through as many
+/// pointers.
+Outcome findGrids(const Program &program, const std::set<unsigned> &arguments,
+                  llvm::ArrayRef<Access *> accesses, Hints &hints,
+                  std::vector<Grid> &grids);
+
+/// Gives an array that only flat loops write the rows of the others.
+void cutFlatLoops(llvm::ArrayRef<Grid> grids, Hints &hints);
 
 /// Makes the program's fields and profiles.
 Outcome assignAxes(Program &program, llvm::ArrayRef<Grid> grids,

@@ -95,15 +95,14 @@ Outcome AxisSolver::adopt(const Grid &grid, const Axes &axes, bool isProfile) {
       if (size_t(count_if(access->domain, [](const Term *outer) {
             return outer->extent() > 1;
           })) >= program.rank)
-        return refuse(access->location,
-                      "'" + counter->name + "' moves this subscript of " +
-                          program.quote(access->pointer) +
-                          " along another axis than elsewhere, as in a "
-                          "transpose, so the element "
-                          "is at no fixed offset from the cell; transpose the "
-                          "data before "
-                          "the annotated statement",
-                      access->domain);
+        return refuse(
+            access->location,
+            "'" + counter->name + "' moves this subscript of " +
+                program.quote(access->pointer) +
+                " along another axis than elsewhere, as in a "
+                "transpose, so the element is at no fixed offset from the "
+                "cell; transpose the data before the annotated statement",
+            access->domain);
     }
   placed.push_back({grid, axes, isProfile});
   return std::nullopt;

@@ -7,6 +7,7 @@ wafer_lowering_sources(
   EmitScalars.cpp
   EmitSweeps.cpp
   Evaluate.cpp
+  Grids.cpp
   ImportedForm.cpp
   Program.cpp
   Raise.cpp

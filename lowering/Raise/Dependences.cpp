@@ -76,7 +76,7 @@ constexpr int64_t period = 12;
 /// Whether `term` repeats every `period` cells along each axis, as anything
 /// does along a shorter one.
 bool isPeriodic(const Term *term) {
-  if (term->kind == Term::Kind::Counter)
+  if (term->isCounter())
     return term->extent() <= period;
   if (!term->onCounters)
     return term->constant().has_value();
@@ -89,8 +89,7 @@ bool isPeriodic(const Term *term) {
       (term->is(Opcode::And) && term->type != ScalarType::I1 &&
        (divisor == 1 || divisor == 3)))
     return all_of(a->linear.atoms, [](auto entry) {
-      return entry.first->kind == Term::Kind::Counter ||
-             isPeriodic(entry.first);
+      return entry.first->isCounter() || isPeriodic(entry.first);
     });
   return all_of(term->operands, isPeriodic);
 }
@@ -193,14 +192,14 @@ Failure refuseDependence(const Program &program, const Access &first,
 Outcome checkWrite(const Program &program, const Access &write) {
   for (const Term *counter : write.domain)
     if (counter->extent() > 1 && !axisMovedBy(write, counter))
-      return refuse(write.location,
-                    "every value of '" + counter->name +
-                        "' stores to the same element of " +
-                        program.quote(write.pointer) +
-                        ", so the result depends on the order of cells; "
-                        "accumulate in a local "
-                        "variable, and store that after the loop",
-                    counter);
+      return refuse(
+          write.location,
+          "every value of '" + counter->name +
+              "' stores to the same element of " +
+              program.quote(write.pointer) +
+              ", so the result depends on the order of cells; "
+              "accumulate in a local variable, and store that after the loop",
+          counter);
   return std::nullopt;
 }
 

@@ -171,9 +171,9 @@ Value Emitter::emitUncached(const Term *term, const Array *array) {
   case Kind::Row:
   case Kind::Previous:
   case Kind::Fold:
-    fail(refuse(location, "a pointer to a row, or a temporary, is set inside "
-                          "this loop and used after "
-                          "it; declare it inside the loop"));
+    fail(refuse(location,
+                "a pointer to a row, or a temporary, is set inside "
+                "this loop and used after it; declare it inside the loop"));
     return constant(term->type, 0);
   }
   if (!array)

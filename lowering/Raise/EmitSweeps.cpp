@@ -86,12 +86,12 @@ Emitter::placementOf(const Contribution &contribution) {
       continue;
     auto axis = program.axisOf.find(counter);
     if (axis == program.axisOf.end() || placement.axes[axis->second].counter) {
-      fail(refuseSizes(location,
-                       "'" + counter->name +
-                           "' moves along no axis of the grid that this "
-                           "reduction runs over; "
-                           "reduce over one loop for each axis",
-                       contribution.domain));
+      fail(refuseSizes(
+          location,
+          "'" + counter->name +
+              "' moves along no axis of the grid that this "
+              "reduction runs over; reduce over one loop for each axis",
+          contribution.domain));
       return std::nullopt;
     }
     placement.axes[axis->second].counter = counter;

@@ -136,8 +136,7 @@ Access *Evaluator::newAccess(Value memref, ValueRange indices,
   for (access.pointer = valueOf(memref); access.pointer->kind == Kind::Row;
        access.pointer = access.pointer->operands[0])
     access.offsets.insert(access.offsets.begin(), access.pointer->operands[1]);
-  if (access.pointer->unfinished)
-    checkFinished(access.pointer);
+  checkFinished(access.pointer);
   for (const Term *offset : access.offsets)
     checkFinished(offset);
   access.domain = domain;
@@ -250,15 +249,6 @@ void Evaluator::evaluateIf(scf::IfOp choice) {
        appendIf(condition, std::move(sides[0]), std::move(sides[1])));
 }
 
-static const Term *constantFor(Terms &terms, arith::ConstantOp op) {
-  std::optional<ScalarType> type = imported::scalarTypeOf(op.getType());
-  if (auto number = dyn_cast<IntegerAttr>(op.getValue()); number && type)
-    return terms.constant(*type, number.getValue().getSExtValue());
-  if (auto number = dyn_cast<FloatAttr>(op.getValue()); number && type)
-    return terms.constant(*type, floatWord(*type, number.getValueAsDouble()));
-  return nullptr;
-}
-
 void Evaluator::evaluate(Operation *op) {
   if (auto choice = dyn_cast<scf::IfOp>(op))
     return evaluateIf(choice);
@@ -278,8 +268,9 @@ void Evaluator::evaluate(Operation *op) {
   std::optional<ScalarType> type;
   if (op->getNumResults() == 1)
     type = imported::scalarTypeOf(op->getResult(0).getType());
-  if (auto constant = dyn_cast<arith::ConstantOp>(op)) {
-    result = constantFor(terms, constant);
+  if (auto word =
+          type ? imported::constantOf(op->getResult(0)) : std::nullopt) {
+    result = terms.constant(*type, *word);
   } else if (auto load = dyn_cast<memref::LoadOp>(op)) {
     result = type ? read(newAccess(load.getMemRef(), load.getIndices(), *type))
                   : terms.row(valueOf(load.getMemRef()),

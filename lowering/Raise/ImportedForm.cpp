@@ -1,6 +1,7 @@
 #include "lowering/Raise/ImportedForm.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/IR/Matchers.h"
 
 using namespace mlir;
 
@@ -44,6 +45,16 @@ Value createConstant(OpBuilder &builder, Location location, ScalarType type,
         builder, location, builder.getFloatAttr(result, toDouble(value)));
   return arith::ConstantOp::create(builder, location,
                                    builder.getIntegerAttr(result, value));
+}
+
+std::optional<Word> constantOf(Value value) {
+  std::optional<ScalarType> type = scalarTypeOf(value.getType());
+  if (APInt number; type && matchPattern(value, m_ConstantInt(&number)))
+    return integerWord(*type, number.getZExtValue());
+  if (APFloat number(0.0);
+      type && matchPattern(value, m_ConstantFloat(&number)))
+    return floatWord(*type, number.convertToDouble());
+  return std::nullopt;
 }
 
 Value createOperation(OpBuilder &builder, Location location, Opcode opcode,

@@ -37,6 +37,8 @@ std::optional<ScalarType> scalarTypeOf(mlir::Type type);
 
 mlir::Value createConstant(mlir::OpBuilder &builder, mlir::Location location,
                            ScalarType type, Word value);
+/// Nothing unless it is a constant of a ScalarType.
+std::optional<Word> constantOf(mlir::Value value);
 mlir::Value createOperation(mlir::OpBuilder &builder, mlir::Location location,
                             Opcode opcode, ScalarType type,
                             mlir::ValueRange operands);

@@ -60,15 +60,20 @@ llvm::StringRef Program::argumentName(unsigned argument) const {
   return name ? name.getValue() : "value";
 }
 
-std::optional<int64_t> Program::declaredBytes(const Access &access) const {
-  std::set<unsigned> arguments = argumentsOf(access.pointer);
-  if (arguments.size() != 1)
+std::optional<int64_t> Program::extentOf(unsigned argument) const {
+  if (sliceOf(argument))
     return std::nullopt;
   auto extent =
       mlir::func::FuncOp(function).getArgAttrOfType<mlir::IntegerAttr>(
-          *arguments.begin(), imported::extentAttribute);
-  return extent && access.offsets.size() == 1 ? std::optional(extent.getInt())
-                                              : std::nullopt;
+          argument, imported::extentAttribute);
+  return extent ? std::optional(extent.getInt()) : std::nullopt;
+}
+
+std::optional<int64_t> Program::declaredBytes(const Access &access) const {
+  std::set<unsigned> arguments = argumentsOf(access.pointer);
+  if (arguments.size() != 1 || access.offsets.size() != 1)
+    return std::nullopt;
+  return extentOf(*arguments.begin());
 }
 
 std::string Program::quote(const Term *pointer) const {

@@ -211,8 +211,9 @@ struct Program {
   llvm::StringRef argumentName(unsigned argument) const;
   /// Null for an argument of the function itself.
   const Slice *sliceOf(unsigned argument) const;
-  /// The size of the array that `access` indexes, if its declaration is in
-  /// view.
+  /// The size of an argument's array, if its declaration is in view.
+  std::optional<int64_t> extentOf(unsigned argument) const;
+  /// That size, if `access` indexes such an array directly.
   std::optional<int64_t> declaredBytes(const Access &access) const;
 
   mlir::func::FuncOp function;

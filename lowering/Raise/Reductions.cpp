@@ -339,8 +339,8 @@ const Term *Evaluator::finishCarried(const Term *previous, const Term *next,
         next->location,
         "'" + previous->name +
             "' passes from one cell to the next and is used later, but the "
-            "wafer can only "
-            "sum such a value or take its minimum or maximum; if it is a "
+            "wafer can only sum such a value or take its minimum or maximum; "
+            "if it is a "
             "temporary, declare it inside the loop",
         previous));
   for (Contribution *contribution : matcher.inner)

@@ -45,7 +45,7 @@ std::optional<Moving> asMoving(Access *access, const Term *counter) {
   Moving moving{access, size_t(first - access->offsets.begin()), 0,
                 Linear{whole.constant}};
   for (auto [atom, coefficient] : whole.atoms) {
-    if (atom->kind == Term::Kind::Counter)
+    if (atom->isCounter())
       moving.rest.atoms.emplace_back(atom, coefficient);
     else if (atom->kind == Term::Kind::Variable && atom->word == counter->word)
       moving.stride = coefficient;

@@ -268,8 +268,7 @@ void Evaluator::evaluateSteps(Operation *op) {
     return void(fail(refuse(
         op->getLoc(),
         "this loop inside a sweep ends on a condition or a 'break', but all "
-        "cells "
-        "run in step on the wafer; give it a counter and fixed bounds")));
+        "cells run in step on the wafer; give it a counter and fixed bounds")));
   SteppingLoop loop{op};
   auto counted = dyn_cast<scf::ForOp>(op);
   Values operands = llvm::map_to_vector(

@@ -111,7 +111,7 @@ void Evaluator::splitDivision(const Term *division) {
 void Evaluator::splitMirrored(const Term *offset) {
   constexpr int64_t widest = 8;
   for (auto [atom, coefficient] : offset->linear.atoms)
-    if (atom->kind == Kind::Counter && coefficient < 0 && !atom->isTile &&
+    if (atom->isCounter() && coefficient < 0 && !atom->isTile &&
         atom->extent() > 1 && atom->extent() <= widest && !stopped())
       split = Split{atom, atom->range.low + 1};
 }
@@ -295,11 +295,10 @@ void Evaluator::evaluateSweep(scf::ForOp op) {
   loop.fillsTile = mergeTiles(loop);
   for (const Term *bound : {loop.lower, loop.upper})
     if (bound->onData || bound->onScalars || loop.step <= 0)
-      return void(fail(atEachStep(
-          refuse(op.getLoc(),
-                 "the bounds of this loop over cells depend on data or "
-                 "change from step "
-                 "to step; sweep the whole range, with an 'if' inside"))));
+      return void(fail(atEachStep(refuse(
+          op.getLoc(), "the bounds of this loop over cells depend on data or "
+                       "change from step to step; sweep the whole range, with "
+                       "an 'if' inside"))));
   Span span{loop.lower->range.low, loop.upper->range.high};
   if (!narrowRange.contains({span.begin, span.end}))
     return void(fail(refuseSizes(op.getLoc(),

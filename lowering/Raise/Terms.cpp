@@ -67,6 +67,10 @@ SmallVector<const Term *> findTerms(const Term *term,
   return filter_to_vector(all, wanted);
 }
 
+SmallVector<const Term *> countersIn(const Term *term) {
+  return findTerms(term, std::mem_fn(&Term::isCounter));
+}
+
 SmallVector<const Term *> conjuncts(const Term *condition) {
   SetVector<const Term *> all;
   all.insert(condition);

@@ -75,6 +75,7 @@ struct Term {
   bool is(Opcode wanted) const {
     return kind == Kind::Operation && opcode == wanted;
   }
+  bool isCounter() const { return kind == Kind::Counter; }
   std::optional<Word> constant() const {
     return kind == Kind::Constant ? std::optional(word) : std::nullopt;
   }
@@ -119,6 +120,8 @@ struct Term {
 /// The terms that `term` is made of and that satisfy `wanted`, each once.
 llvm::SmallVector<const Term *>
 findTerms(const Term *term, llvm::function_ref<bool(const Term *)> wanted);
+
+llvm::SmallVector<const Term *> countersIn(const Term *term);
 
 /// The operands of a chain of `and`s.
 llvm::SmallVector<const Term *> conjuncts(const Term *condition);

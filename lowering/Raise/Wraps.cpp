@@ -9,11 +9,6 @@ using namespace llvm;
 
 namespace wafer::raising {
 
-static SmallVector<const Term *> countersIn(const Term *term) {
-  return findTerms(
-      term, [](const Term *part) { return part->kind == Term::Kind::Counter; });
-}
-
 static bool isOnPosition(const Term *term) {
   return term->onCounters && !term->onData && !term->onScalars;
 }

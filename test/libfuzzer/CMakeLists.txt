@@ -14,5 +14,5 @@ endfunction()
 wafer_fuzzer(fuzz-csl SOURCES CslFuzzer.cpp LIBRARIES wafer_sim)
 wafer_fuzzer(fuzz-manifest SOURCES ManifestFuzzer.cpp LIBRARIES wafer_runtime)
 wafer_fuzzer(fuzz-clauses
-  SOURCES ClausesFuzzer.cpp "${PROJECT_SOURCE_DIR}/frontend/Clauses.cpp"
+  SOURCES ClausesFuzzer.cpp "${PROJECT_SOURCE_DIR}/frontend/source/Clauses.cpp"
   LIBRARIES LLVMSupport)

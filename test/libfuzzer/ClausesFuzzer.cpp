@@ -1,7 +1,7 @@
 // The input is words with spaces between. They are read as the tokens of a
 // pragma, and again as the plugin's flags.
 
-#include "frontend/Clauses.h"
+#include "frontend/source/Clauses.h"
 #include "test/libfuzzer/Fuzzer.h"
 #include "llvm/ADT/StringExtras.h"
 
