@@ -8,6 +8,9 @@ add_library(wafer_frontend MODULE
   emit/Splice.cpp
   host/Clock.cpp
   host/HostStatements.cpp
+  host/IdleArrays.cpp
+  host/Levels.cpp
+  host/Mirror.cpp
   host/Partition.cpp
   host/Survey.cpp
   host/SurveyCalls.cpp
@@ -27,6 +30,7 @@ add_library(wafer_frontend MODULE
   import/Memory.cpp
   import/Objects.cpp
   import/Operators.cpp
+  import/Phases.cpp
   import/RunAhead.cpp
   import/ScalarBuilder.cpp
   import/Statements.cpp

@@ -1,7 +1,10 @@
 #include "frontend/Kernel.h"
 
 #include "frontend/host/Clock.h"
+#include "frontend/host/IdleArrays.h"
+#include "frontend/host/Levels.h"
 #include "frontend/host/Partition.h"
+#include "frontend/host/Swaps.h"
 #include "frontend/import/EarlyRaise.h"
 #include "frontend/source/Markers.h"
 #include "frontend/source/Syntax.h"
@@ -171,6 +174,7 @@ static std::optional<Kernel> finishKernel(const Region &region,
                                           ImportedKernel &imported,
                                           const Flags &flags) {
   addUpOnHost(imported);
+  spareIdleArrays(imported);
   completeImage(imported, region);
   Kernel kernel{region, imported.image.name};
   llvm::raw_string_ostream bytecode(imported.image.bytecode);
@@ -182,15 +186,6 @@ static std::optional<Kernel> finishKernel(const Region &region,
   kernel.roots = std::move(imported.roots);
   kernel.closures = std::move(imported.closures);
   return kernel;
-}
-
-static std::optional<RaiseFailure> tryRaise(ImportedKernel &imported,
-                                            const Region &region) {
-  completeImage(imported, region);
-  EarlyRaise early = raiseEarly(imported, region.clauses.sizes);
-  if (early.result && std::holds_alternative<RaiseFailure>(*early.result))
-    return std::get<RaiseFailure>(*early.result);
-  return std::nullopt;
 }
 
 /// Imports a part that runs ahead in its loop if it can, and else one step.
@@ -207,11 +202,12 @@ importPart(Region &part, StringRef name, mlir::MLIRContext &context,
                   "or put it under a condition such as 'step % 100 == 0'",
                   /*isHostWork=*/true};
     } else if (imported) {
-      std::optional<RaiseFailure> failure = tryRaise(*imported, part);
+      std::optional<RaiseFailure> failure =
+          findObstacle(*imported, part.clauses.sizes);
       size_t arguments = imported->image.arguments.size();
       runClockOnHost(*imported, /*answersTests=*/failure.has_value());
       if (imported->image.arguments.size() != arguments)
-        failure = tryRaise(*imported, part);
+        failure = findObstacle(*imported, part.clauses.sizes);
       if (!failure)
         return result;
       whyStepwise = Refusal{failure->location, failure->message};
@@ -226,9 +222,28 @@ importPart(Region &part, StringRef name, mlir::MLIRContext &context,
 /// `inLoop` is the part as it was before importPart.
 static void absorbSwapsIfPossible(ImportedKernel &imported, const Region &part,
                                   const Region &inLoop, Sites &sites) {
+  SwapGroups groups = findSwaps(imported, inLoop, sites);
+  if (groups.empty())
+    return;
+  // Any of those arrays may now be the one that is written, so the launch would
+  // take a cell that the host reads for an overlap.
+  if (hostReadsThrough(imported, groups)) {
+    Region keeping = part;
+    keeping.keepsElements = true;
+    std::optional<Refusal> whyStepwise;
+    auto result =
+        importPart(keeping, imported.image.name, *imported.module->getContext(),
+                   sites, whyStepwise);
+    auto *again = std::get_if<ImportedKernel>(&result);
+    if (!again || whyStepwise || findObstacle(*again, part.clauses.sizes))
+      return;
+    imported = std::move(*again);
+    groups = findSwaps(imported, inLoop, sites);
+  }
   mlir::OwningOpRef<mlir::ModuleOp> module = imported.module->clone();
   KernelImage image = imported.image;
-  if (absorbSwaps(imported, inLoop, sites) && tryRaise(imported, part)) {
+  absorbSwaps(imported, groups);
+  if (findObstacle(imported, part.clauses.sizes)) {
     imported.module = std::move(module);
     imported.image = std::move(image);
   }
@@ -264,7 +279,8 @@ std::vector<Kernel> buildKernels(const Region &region, const Flags &flags,
   std::string name = nameOf(region);
   auto whole = importRegion(region, name, context, sites);
   if (auto *imported = std::get_if<ImportedKernel>(&whole))
-    if (std::optional<RaiseFailure> failure = tryRaise(*imported, region);
+    if (std::optional<RaiseFailure> failure =
+            findObstacle(*imported, region.clauses.sizes);
         failure && failure->dependsOnStep)
       whole = Refusal{failure->location, failure->message, /*isHostWork=*/true};
   if (std::holds_alternative<ImportedKernel>(whole)) {
@@ -285,6 +301,8 @@ std::vector<Kernel> buildKernels(const Region &region, const Flags &flags,
         context, sites, why);
     if (auto *imported = std::get_if<ImportedKernel>(&result);
         imported && kept) {
+      if (!part.loop)
+        importInPhases(*imported, part, inLoop.loop, sites);
       absorbSwapsIfPossible(*imported, part, inLoop, sites);
       keepFields(*imported, part, *kept);
     }

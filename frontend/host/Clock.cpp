@@ -6,6 +6,7 @@
 
 #include "frontend/host/Clock.h"
 
+#include "frontend/host/Mirror.h"
 #include "lowering/Raise/ImportedForm.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
@@ -17,26 +18,17 @@ namespace wafer::frontend {
 namespace {
 
 using Kind = HostValue::Kind;
-/// Unset for a value that only the wafer can compute.
-using Known = std::optional<HostId>;
-/// The IR's values in one step, as the host computes them.
-using Step = DenseMap<mlir::Value, Known>;
 
-class ClockWriter {
+class ClockWriter : Mirror {
 public:
   ClockWriter(ImportedKernel &kernel, scf::WhileOp loop)
-      : kernel(kernel), image(kernel.image), function(kernel.function()),
-        loop(loop) {}
+      : Mirror(kernel), function(kernel.function()), loop(loop) {}
 
   void write(bool answersTests);
-  void writeCounted();
 
 private:
   static constexpr Word mostSteps = 1 << 20;
 
-  Known copy(mlir::Value value, Step &step);
-  Known compute(OpResult result, Step &step);
-  Known copyLoop(scf::ForOp counted, unsigned result, Step &step);
   /// The step that starts with these values of the hands.
   Step stepFrom(ArrayRef<HostId> values) const;
   SmallVector<HostId> copyHands(ValueRange carried, Step &step);
@@ -50,8 +42,6 @@ private:
   mlir::Value addArgument(HostId value, StringRef name);
   HostId limitLoop(HostId most);
 
-  ImportedKernel &kernel;
-  KernelImage &image;
   func::FuncOp function;
   scf::WhileOp loop;
   /// The positions of the carried values that depend on no array.
@@ -59,97 +49,7 @@ private:
   SmallVector<arith::CmpFOp> tests;
 };
 
-Known ClockWriter::compute(OpResult result, Step &step) {
-  Operation *op = result.getOwner();
-  std::optional<ScalarType> type = imported::scalarTypeOf(result.getType());
-  if (!type)
-    return std::nullopt;
-  if (auto counted = dyn_cast<scf::ForOp>(op))
-    return copyLoop(counted, result.getResultNumber(), step);
-  if (Known constant = kernel.appendConstant(result))
-    return constant;
-  std::optional<imported::Recognised> operation =
-      imported::recogniseOperation(op);
-  if (auto choice = dyn_cast<scf::IfOp>(op))
-    operation = {Opcode::Select,
-                 {choice.getCondition(),
-                  choice.thenYield().getOperand(result.getResultNumber()),
-                  choice.elseYield().getOperand(result.getResultNumber())}};
-  if (!operation)
-    return std::nullopt;
-  std::vector<HostId> operands;
-  for (mlir::Value operand : operation->operands) {
-    Known known = copy(operand, step);
-    if (!known)
-      return std::nullopt;
-    operands.push_back(*known);
-  }
-  return kernel.apply(operation->opcode, *type, std::move(operands));
-}
-
-Known ClockWriter::copyLoop(scf::ForOp counted, unsigned result, Step &step) {
-  Known lower = copy(counted.getLowerBound(), step),
-        upper = copy(counted.getUpperBound(), step),
-        stride = copy(counted.getStep(), step);
-  // The host may repeat steps, but not the cells of an innermost loop.
-  if (!lower || !upper || !stride || !containsOp<scf::ForOp>(counted.getBody()))
-    return std::nullopt;
-  SmallVector<unsigned> carried;
-  for (auto [position, first] : llvm::enumerate(counted.getInitArgs()))
-    if (!isa<MemRefType>(first.getType()) && copy(first, step))
-      carried.push_back(position);
-
-  // Each value that turns out to depend on an array means another try.
-  for (size_t size = image.program.size(); llvm::is_contained(carried, result);
-       image.program.resize(size)) {
-    Step inside = step;
-    auto addCounter = [&](mlir::Value value) {
-      return *(inside[value] = kernel.append(
-                   {Kind::Counter, *imported::scalarTypeOf(value.getType())}));
-    };
-    HostId counter = addCounter(counted.getInductionVar());
-    for (unsigned position : carried)
-      addCounter(counted.getRegionIterArg(position));
-    HostId wanted = *inside[counted.getRegionIterArg(result)];
-    HostValue value{Kind::Repeat, image.program[wanted].type};
-    value.operands = {
-        kernel.append({.word = INT64_MAX}),
-        kernel.apply(Opcode::Less, ScalarType::I1, {counter, *upper}),
-        wanted,
-        counter,
-        *lower,
-        kernel.apply(Opcode::Add, ScalarType::I64, {counter, *stride})};
-    size_t known = carried.size();
-    llvm::erase_if(carried, [&](unsigned position) {
-      Known next = copy(counted.getYieldedValues()[position], inside);
-      value.operands.insert(value.operands.end(),
-                            {*inside[counted.getRegionIterArg(position)],
-                             *step[counted.getInitArgs()[position]],
-                             next.value_or(0)});
-      return !next;
-    });
-    if (carried.size() == known)
-      return kernel.append(std::move(value));
-  }
-  return std::nullopt;
-}
-
-Known ClockWriter::copy(mlir::Value value, Step &step) {
-  if (auto found = step.find(value); found != step.end())
-    return found->second;
-  Known known;
-  if (auto result = dyn_cast<OpResult>(value))
-    known = compute(result, step);
-  else if (auto argument = cast<BlockArgument>(value);
-           argument.getOwner() == &function.front())
-    known = image.arguments[argument.getArgNumber()];
-  else if (loop && argument.getOwner() == loop.getAfterBody())
-    known =
-        copy(loop.getConditionOp().getArgs()[argument.getArgNumber()], step);
-  return step[value] = known;
-}
-
-Step ClockWriter::stepFrom(ArrayRef<HostId> values) const {
+Mirror::Step ClockWriter::stepFrom(ArrayRef<HostId> values) const {
   Step step;
   for (auto [hand, value] : llvm::zip(hands, values))
     step[scf::WhileOp(loop).getBeforeArguments()[hand]] = value;
@@ -360,25 +260,23 @@ void ClockWriter::write(bool answersTests) {
     test.erase();
 }
 
-void ClockWriter::writeCounted() {
+} // namespace
+
+void addUpOnHost(ImportedKernel &kernel) {
+  KernelImage &image = kernel.image;
   for (KernelImage::Output &output : image.outputs) {
     HostValue after = image.program[output.after];
     if (after.kind != Kind::Result || after.type != ScalarType::F64)
       continue;
     size_t size = image.program.size();
-    Step outside;
-    if (Known exact = copy(
-            function.front().getTerminator()->getOperand(after.word), outside))
+    Mirror::Step outside;
+    if (Mirror::Known exact = Mirror(kernel).copy(
+            kernel.function().front().getTerminator()->getOperand(after.word),
+            outside))
       output.after = *exact;
     else
       image.program.resize(size);
   }
-}
-
-} // namespace
-
-void addUpOnHost(ImportedKernel &kernel) {
-  ClockWriter(kernel, nullptr).writeCounted();
 }
 
 void runClockOnHost(ImportedKernel &kernel, bool answersTests) {

@@ -430,6 +430,14 @@ std::vector<Region> partitionRegion(const Region &region, const Refusal &cause,
              "this statement sweeps over no array, so it stays on the host");
     return {};
   }
+  // Each part is imported with the way round its loop, past all the others.
+  constexpr size_t mostParts = 100;
+  if (partitioner.parts.size() > mostParts)
+    partitioner.error = {
+        sites.locationOf(partitioner.parts[mostParts].begin(), {}),
+        "work for the host cuts this statement into more than " +
+            std::to_string(mostParts) +
+            " kernels; split it among several pragmas"};
   if (partitioner.error || partitioner.parts.empty()) {
     Refusal reason =
         partitioner.missed.empty() ? cause : partitioner.missed.front();

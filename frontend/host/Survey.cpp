@@ -25,7 +25,10 @@ static Region regionOf(const Region &around, Stmt *statement) {
 Surveyor::Surveyor(const Region &around, Stmt *statement,
                    mlir::MLIRContext &context, Sites &sites)
     : region(regionOf(around, statement)), importer(region, context, sites),
-      scalars(importer.scalars) {}
+      scalars(importer.scalars) {
+  // Past this, the statement is taken to touch everything.
+  importer.mostSteps = 200'000;
+}
 
 mlir::Operation *Surveyor::mark(StringRef name, mlir::TypeRange results,
                                 mlir::ValueRange operands) {
@@ -114,11 +117,8 @@ void Surveyor::declare(const VarDecl *variable) {
     importer.frames.back().variables[variable] = scratch();
     return;
   }
-  if (!variable->hasLocalStorage() || variable->hasAttr<CleanupAttr>()) {
-    if (variable->hasAttr<CleanupAttr>())
-      markTouch(Touch::Kind::Everything);
+  if (!variable->hasLocalStorage() || variable->hasAttr<CleanupAttr>())
     return importer.declare(variable);
-  }
   if (isInert(type) && value) {
     use(value);
     address = {.base = 0};

@@ -19,11 +19,6 @@ struct Survey {
 Survey surveyStatement(const Region &region, clang::Stmt *statement,
                        mlir::MLIRContext &context, Sites &sites);
 
-/// If the loop around `part` swaps some of the kernel's pointers, has the
-/// kernel take them in the order of their addresses and swap them itself. Then
-/// an array is the same field at every launch. False if nothing changed.
-bool absorbSwaps(ImportedKernel &kernel, const Region &part, Sites &sites);
-
 } // namespace wafer::frontend
 
 #endif

@@ -1,6 +1,4 @@
-// Pointers that the host's loop swaps between two launches of a kernel.
-
-#include "frontend/host/Survey.h"
+#include "frontend/host/Swaps.h"
 
 #include "frontend/host/Surveyor.h"
 #include "lowering/Raise/ImportedForm.h"
@@ -140,13 +138,23 @@ static void sortArguments(ImportedKernel &kernel,
     }
 }
 
-bool absorbSwaps(ImportedKernel &kernel, const Region &part, Sites &sites) {
+SwapGroups findSwaps(const ImportedKernel &kernel, const Region &part,
+                     Sites &sites) {
   constexpr size_t largestGroup = 6;
-  if (!part.loop)
-    return false;
+  // A declared array is always where it is.
+  auto mayMove = [&](mlir::BlockArgument argument) {
+    return isa<mlir::MemRefType>(argument.getType()) &&
+           dependsOn(
+               kernel.image.program,
+               kernel.image.arguments[argument.getArgNumber()], [&](HostId id) {
+                 return kernel.image.program[id].kind == HostValue::Kind::Load;
+               });
+  };
+  if (!part.loop || llvm::none_of(kernel.function().getArguments(), mayMove))
+    return {};
   llvm::IntEqClasses classes(kernel.image.arguments.size());
   for (auto [later, earlier] : Surveyor(part, part.statements.front(),
-                                        *kernel.module->getContext(), sites)
+                                        *kernel.function().getContext(), sites)
                                    .findSwaps(kernel, part))
     classes.join(later, earlier);
   std::map<unsigned, SmallVector<unsigned>> groups;
@@ -156,9 +164,27 @@ bool absorbSwaps(ImportedKernel &kernel, const Region &part, Sites &sites) {
   std::erase_if(groups, [](const auto &group) {
     return group.second.size() == 1 || group.second.size() > largestGroup;
   });
-  for (const auto &[leader, positions] : groups)
+  auto positions = llvm::make_second_range(groups);
+  return {positions.begin(), positions.end()};
+}
+
+bool hostReadsThrough(const ImportedKernel &kernel, const SwapGroups &groups) {
+  const KernelImage &image = kernel.image;
+  std::set<HostId> pointers;
+  for (ArrayRef<unsigned> positions : groups)
+    for (unsigned position : positions)
+      pointers.insert(image.arguments[position]);
+  return llvm::any_of(image.program, [&](const HostValue &value) {
+    return value.kind == HostValue::Kind::Load &&
+           value.type != ScalarType::I64 &&
+           dependsOn(image.program, value.operands[0],
+                     [&](HostId id) { return pointers.contains(id); });
+  });
+}
+
+void absorbSwaps(ImportedKernel &kernel, const SwapGroups &groups) {
+  for (ArrayRef<unsigned> positions : groups)
     sortArguments(kernel, positions);
-  return !groups.empty();
 }
 
 } // namespace wafer::frontend

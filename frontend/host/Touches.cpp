@@ -167,7 +167,10 @@ void TouchReader::readMarker(func::CallOp call, const Place &place) {
       Touch::Kind(call->getAttrOfType<IntegerAttr>(marker::kind).getInt());
   touch = {.kind = kind, .written = call->hasAttr(marker::written)};
   if (!operands.empty()) {
-    touch.address = require(addressOf(operands[0], operands[1]));
+    // The forecast knows a variable by the value that gives its address.
+    touch.address = require(kind == Touch::Kind::Variable
+                                ? known(operands[0])
+                                : addressOf(operands[0], operands[1]));
     touch.size = require(known(operands[2]));
   }
   if (kind == Touch::Kind::Message) {

@@ -62,6 +62,8 @@ Value Importer::merge(
     return Untracked{};
   Address result = *x;
   result.isElement |= y->isElement;
+  result.declaredBytes =
+      x->declaredBytes == y->declaredBytes ? x->declaredBytes : 0;
   if (!x->hasBaseOf(*y)) {
     if (x->isLocal() || y->isLocal() || x->function || y->function)
       return Untracked{};

@@ -135,6 +135,10 @@ Value Importer::call(const CallExpr *expr, const Address &result) {
     if (std::optional<Value> value = callLibrary(name, expr, result))
       return *value;
   const auto *method = dyn_cast<CXXMethodDecl>(callee);
+  const auto *access =
+      dyn_cast<MemberExpr>(expr->getCallee()->IgnoreParenImpCasts());
+  if (method && method->isStatic() && access)
+    member(access);
   if (method && method->isStatic() && isa<CXXOperatorCallExpr>(expr))
     discard(arguments.consume_front());
   if (!method || !method->isImplicitObjectMemberFunction())
@@ -143,7 +147,7 @@ Value Importer::call(const CallExpr *expr, const Address &result) {
   const auto *memberCall = dyn_cast<CXXMemberCallExpr>(expr);
   const Expr *object = memberCall ? memberCall->getImplicitObjectArgument()
                                   : arguments.consume_front();
-  const auto *access = dyn_cast<MemberExpr>(expr->getCallee()->IgnoreParens());
+
   if (method->isVirtual() && !(access && access->hasQualifier()) &&
       !declaresSameEntity(
           method->getDevirtualizedMethod(object, /*IsAppleKext=*/false),
@@ -156,17 +160,13 @@ Value Importer::call(const CallExpr *expr, const Address &result) {
 
   Address self =
       object->getType()->isPointerType() ? pointer(object) : lvalue(object);
-  QualType owner = ast.getCanonicalTagType(method->getParent());
-  if (!vectorElement(owner).isNull())
-    return callVector(expr, method, self, arguments, result);
-  if (method->getParent()->isInStdNamespace() && method->getIdentifier() &&
-      method->getName() == "swap" && swapsMemberwise(owner)) {
-    swap(self, lvalue(arguments[0]), owner);
-    return Undefined{};
-  }
+  if (std::optional<Value> value =
+          callContainer(expr, method, self, arguments, result))
+    return *value;
   if (method->isTrivial() && (method->isCopyAssignmentOperator() ||
                               method->isMoveAssignmentOperator())) {
-    copy(self, lvalue(arguments[0]), owner);
+    copy(self, lvalue(arguments[0]),
+         ast.getCanonicalTagType(method->getParent()));
     return self;
   }
   return inlineCall(expr, method, self, arguments, result);

@@ -1,5 +1,6 @@
-// std::vector and std::swap, by meaning. Both libstdc++ and libc++ lay a vector
-// out as three pointers: its first element, its end and its capacity.
+// The containers that are known by meaning, since their own code may allocate,
+// and std::swap. callContainer lists them. Both libstdc++ and libc++ lay a
+// vector out as three pointers: its first element, its end and its capacity.
 
 #include "frontend/import/Importer.h"
 
@@ -160,6 +161,22 @@ Value Importer::callVector(const CallExpr *expr, const CXXMethodDecl *method,
       "' may allocate or free memory, which the wafer cannot do; size "
       "vectors before the annotated statement, and swap or copy them "
       "inside it");
+}
+
+std::optional<Value> Importer::callContainer(const CallExpr *expr,
+                                             const CXXMethodDecl *method,
+                                             const Address &self,
+                                             Arguments arguments,
+                                             const Address &result) {
+  QualType owner = ast.getCanonicalTagType(method->getParent());
+  if (!vectorElement(owner).isNull())
+    return callVector(expr, method, self, arguments, result);
+  if (method->getParent()->isInStdNamespace() && method->getIdentifier() &&
+      method->getName() == "swap" && swapsMemberwise(owner)) {
+    swap(self, lvalue(arguments[0]), owner);
+    return Undefined{};
+  }
+  return std::nullopt;
 }
 
 /// Whether swapping two objects only exchanges their members.

@@ -19,6 +19,9 @@ struct Range {
   bool countsDown;
   /// Whether the test is on the slot's own value.
   bool isDirect;
+  /// For a test with `!=`: an invariant that is false if the counter would pass
+  /// its bound, or wrap round to it.
+  std::optional<Scalar> meetsBound;
 };
 
 std::optional<Range> findRange(ScalarBuilder &scalars, Induction &induction,
@@ -36,7 +39,7 @@ std::optional<Range> findRange(ScalarBuilder &scalars, Induction &induction,
     for (unsigned side = 0; step && side < 2; ++side) {
       Scalar moving = comparison->operands[side];
       std::optional<Scalar> lead =
-          induction.distance(moving, body->getArgument(slot));
+          induction.distance(moving, body->getArgument(slot), /*isTest=*/true);
       std::optional<Scalar> bound =
           induction.hoist(comparison->operands[1 - side]);
       std::optional<Word> known = scalars.constantOf(*step);
@@ -55,8 +58,18 @@ std::optional<Range> findRange(ScalarBuilder &scalars, Induction &induction,
       Scalar lower = upward(*first);
       Scalar upper =
           scalars.add(upward(*bound), scalars.integer(includesBound));
-      return Range{lower,          upper,      upward(*step),
-                   unsigned(slot), countsDown, scalars.constantOf(*lead) == 0};
+      Range range{lower,          upper,      upward(*step),
+                  unsigned(slot), countsDown, scalars.constantOf(*lead) == 0};
+      if (opcode == NotEqual && lower.isInvariant() && upper.isInvariant()) {
+        Scalar over = scalars.apply(Rem, ScalarType::I64,
+                                    {scalars.sub(upper, lower), range.step});
+        range.meetsBound =
+            scalars.test(And, scalars.test(LessEqual, lower, upper),
+                         scalars.test(Equal, over, scalars.integer(0)));
+        if (scalars.constantOf(*range.meetsBound) == 0)
+          return std::nullopt;
+      }
+      return range;
     }
   }
   return std::nullopt;
@@ -99,6 +112,9 @@ bool Importer::buildFor(const Loop &source, const Changes &changes,
     return false;
   assume(scalars.test(Opcode::Less, scalars.integer(0), range->step),
          "a loop steps away from its bound");
+  if (range->meetsBound)
+    assume(*range->meetsBound, "the counter of a loop that tests with '!=' "
+                               "passes its bound, or wraps round");
 
   // A walking pointer moves in bytes, but a sweep's counter in elements.
   if (!changes.at(slots[range->slot].cell).type && !range->countsDown &&

@@ -1,9 +1,12 @@
 #include "frontend/import/EarlyRaise.h"
 
+#include "mlir/Dialect/SCF/IR/SCF.h"
+
 namespace wafer::frontend {
 namespace {
 
 constexpr Word usualSize = 36;
+constexpr size_t mostVaried = 12;
 
 /// Runs the host's program with guesses in place of memory.
 class Guesser : public HostEvaluator {
@@ -18,7 +21,8 @@ public:
     const KernelImage &image = kernel.image;
     auto arguments = llvm::to_vector(llvm::seq<Word>(image.arguments.size()));
     for (unsigned position : shapeArguments(kernel.function()))
-      arguments[position] = evaluate(image.arguments[position]);
+      arguments[position] =
+          evaluate(image.arguments[position]) ^ Word(position == flipped);
     auto result = raiseKernel(kernel.function(), arguments);
     // If not all steps fit, the launch will take fewer at a time.
     const auto *failure = std::get_if<RaiseFailure>(&result);
@@ -29,10 +33,13 @@ public:
       return result;
     Guesser windowed(kernel, sizes, guesses);
     windowed.stepsAllowed = *next;
+    windowed.flipped = flipped;
     return windowed.raise();
   }
 
   Word stepsAllowed = 0;
+  /// A condition among the arguments that is taken the other way.
+  std::optional<unsigned> flipped;
   std::vector<HostId> unknown;
   std::vector<std::string> given;
 
@@ -100,7 +107,6 @@ EarlyRaise raiseEarly(const ImportedKernel &kernel,
 
   // One size may be a pitch, a plane or a radius. If none of these guesses
   // works either, a failure that sizes do not explain is taken for certain.
-  constexpr size_t mostVaried = 12;
   std::optional<RaiseFailure> certain;
   auto works = [&](const std::variant<RaisedKernel, RaiseFailure> &result) {
     const auto *failure = std::get_if<RaiseFailure>(&result);
@@ -134,6 +140,34 @@ EarlyRaise raiseEarly(const ImportedKernel &kernel,
   if (!mayWork && certain)
     early.result = *certain;
   return early;
+}
+
+std::optional<RaiseFailure>
+findObstacle(const ImportedKernel &kernel,
+             const std::map<std::string, int64_t> &sizes) {
+  EarlyRaise early = raiseEarly(kernel, sizes);
+  if (early.result) {
+    const auto *failure = std::get_if<RaiseFailure>(&*early.result);
+    return failure ? std::optional(*failure) : std::nullopt;
+  }
+  mlir::func::FuncOp function = kernel.function();
+  if (!containsOp<mlir::scf::WhileOp>(function.getOperation()) &&
+      !hasTablesInTime(function))
+    return std::nullopt;
+  auto conditions =
+      llvm::filter_to_vector(shapeArguments(function), [&](unsigned position) {
+        return function.getArgument(position).getType().isInteger(1) &&
+               !kernel.notes.at(kernel.image.arguments[position]).usuallyTrue;
+      });
+  for (unsigned position : llvm::ArrayRef(conditions).take_front(mostVaried)) {
+    Guesser guesser(kernel, sizes);
+    guesser.flipped = position;
+    auto result = guesser.raise();
+    if (const auto *failure = std::get_if<RaiseFailure>(&result);
+        failure && failure->dependsOnStep && !failure->dependsOnSizes)
+      return *failure;
+  }
+  return std::nullopt;
 }
 
 } // namespace wafer::frontend

@@ -22,6 +22,12 @@ EarlyRaise raiseEarly(const ImportedKernel &kernel,
                       const std::map<std::string, int64_t> &sizes,
                       Word stepsAllowed = 0);
 
+/// Why the kernel cannot run at any size, or cannot take several steps on one
+/// side of a condition that only the launch knows.
+std::optional<RaiseFailure>
+findObstacle(const ImportedKernel &kernel,
+             const std::map<std::string, int64_t> &sizes);
+
 } // namespace wafer::frontend
 
 #endif

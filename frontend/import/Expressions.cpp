@@ -142,8 +142,11 @@ Address Importer::lvalue(const Expr *expr) {
 
 Address Importer::member(const MemberExpr *expr) {
   const auto *field = dyn_cast<FieldDecl>(expr->getMemberDecl());
-  if (!field)
+  if (!field) {
+    if (expr->getBase()->HasSideEffects(ast))
+      discard(expr->getBase());
     return variableAddress(expr->getMemberDecl());
+  }
   Address address = memberAddress(expr->isArrow() ? pointer(expr->getBase())
                                                   : lvalue(expr->getBase()),
                                   field);
@@ -171,7 +174,7 @@ Value Importer::convertBy(const CastExpr *expr) {
     if (const auto *array = ast.getAsConstantArrayType(from->getType());
         array && array->getZExtSize() > 1 && first.isInvariant() &&
         !first.isElement && array->isConstantSizeType())
-      declaredBytes[first.base] = ast.getTypeSizeInChars(array).getQuantity();
+      first.declaredBytes = ast.getTypeSizeInChars(array).getQuantity();
     return first;
   }
   case CK_DerivedToBase:

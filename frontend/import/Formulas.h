@@ -110,11 +110,24 @@ private:
     return scalars.select(below(of(Abs, x), 0.25), of(FloatMul, sum, ratio),
                           of(Log, of(FloatAdd, x, 1)));
   }
+  /// Scaled by a power of two where a square would leave the range of float.
   Scalar length(Arguments sides) {
-    Scalar sum = of(FloatMul, sides[0], sides[0]);
+    Scalar longest = of(Abs, sides[0]);
     for (Scalar side : sides.drop_front())
-      sum = of(FloatAdd, sum, of(FloatMul, side, side));
-    return of(Sqrt, sum);
+      longest = of(FloatMax, longest, of(Abs, side));
+    auto byLength = [&](double ifShort) {
+      return scalars.select(below(longest, 0x1p-50), number(ifShort),
+                            scalars.select(below(longest, 0x1p50), number(1),
+                                           number(1 / ifShort)));
+    };
+    Scalar scale = byLength(0x1p90);
+    std::optional<Scalar> sum;
+    for (Scalar side : sides) {
+      Scalar scaled = of(FloatMul, side, scale),
+             square = of(FloatMul, scaled, scaled);
+      sum = sum ? of(FloatAdd, *sum, square) : square;
+    }
+    return of(FloatMul, of(Sqrt, *sum), byLength(0x1p-90));
   }
 
   static const llvm::StringMap<Formula> &table() {

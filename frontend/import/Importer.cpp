@@ -35,7 +35,7 @@ Importer::At::At(Importer &importer, const Stmt *node)
   if (++importer.nesting > deepestNesting)
     importer.fail("this code nests more than " + Twine(deepestNesting) +
                   " deep; split it into several statements");
-  if (++importer.steps > mostSteps)
+  if (++importer.steps > importer.mostSteps)
     importer.fail("the annotated statement is too large once its calls are "
                   "inlined; annotate its parts instead");
 }
@@ -87,6 +87,7 @@ void Importer::importOnce(mlir::Block *entry) {
   state.clear();
   arrayBytes.clear();
   firstCaptures.clear();
+  fixedElements.clear();
   assumptions.clear();
   readFirst.clear();
   stepsRemain.reset();

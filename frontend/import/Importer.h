@@ -42,8 +42,12 @@ private:
   static constexpr unsigned deepestNesting = 1000;
   static constexpr unsigned mostUnrolledIterations = 32;
   static constexpr unsigned longestLookup = 32;
+  /// An array so short is copied element by element, and not in a sweep.
+  static constexpr Word fewElements = 4;
   static constexpr unsigned mostLocalCells = 1024;
-  static constexpr unsigned mostSteps = 2'000'000;
+
+  /// That of the local which stands in for what std::min and its kin refer to.
+  static constexpr llvm::StringLiteral extremeName = "min or max";
 
   /// A call being inlined, or the annotated statement itself.
   struct Frame {
@@ -98,6 +102,13 @@ private:
     Value initial;
     HostId load = noHostValue;
     StringRef name;
+  };
+
+  /// The branch for one of the region's Phases.
+  struct Phase {
+    unsigned number;
+    /// Invariants: the counter, and whether this launch takes the branch.
+    Scalar counter, isCurrent;
   };
 
   struct Leaf {
@@ -187,6 +198,8 @@ private:
   Value valueOf(Cell cell);
   StringRef nameOf(Cell cell);
   Cell hostCell(const Address &address, QualType type);
+  Value accessCell(const Address &address, QualType type,
+                   llvm::function_ref<Value(Cell)> access, size_t next = 0);
   std::optional<Cell> localCell(const Address &address);
   void learn(std::set<HostId> &bases, const Address &address);
   mlir::Value viewElement(const Address &address, QualType type);
@@ -194,6 +207,7 @@ private:
   std::optional<Scalar> lookUp(const Address &address, QualType type);
   Scalar assumeEqual(llvm::ArrayRef<Value> values, StringRef name);
   Value load(const Address &address, QualType type);
+  void forgetExtremes(const Address &changed);
   void store(const Address &address, QualType type, Value value);
   /// Visits the bases, members or elements of two objects of an aggregate type.
   void forEachPart(const Address &a, const Address &b, QualType type,
@@ -203,7 +217,8 @@ private:
   void zero(const Address &address, QualType type);
   void zeroRows(const Address &address, QualType type);
   void forEachElement(const Address &array, Scalar count,
-                      llvm::function_ref<void(Scalar)> body);
+                      llvm::function_ref<void(Scalar)> body,
+                      bool backward = false);
 
   // Expressions.cpp
   Scalar asScalar(const Value &value);
@@ -269,6 +284,11 @@ private:
                        const Address &result);
 
   // Containers.cpp
+  /// Nothing, with no argument evaluated, if the method is to be inlined.
+  std::optional<Value> callContainer(const clang::CallExpr *expr,
+                                     const clang::CXXMethodDecl *method,
+                                     const Address &self, Arguments arguments,
+                                     const Address &result);
   /// Null unless `type` is a std::vector of the usual three pointers.
   QualType vectorElement(QualType type);
   Value callVector(const clang::CallExpr *expr,
@@ -331,6 +351,12 @@ private:
   bool isDeclaredOnHost(const clang::VarDecl *variable);
   void reassign(const clang::VarDecl *variable);
 
+  // Phases.cpp
+  void executePhases(unsigned first);
+  void executePhase(unsigned number, Scalar isCurrent);
+  Scalar fixedInPhase(Scalar value, Word word);
+  Scalar remainderInPhase(Scalar value);
+
   // Windows.cpp
   bool runsInWindows(const Loop &loop) const;
   Scalar windowLength(bool hasDefault = false);
@@ -348,6 +374,8 @@ private:
   Sites &sites;
   /// Whether the time loop may stop early, for a later launch to go on.
   bool inWindows;
+  /// The nodes that one pass may visit.
+  unsigned mostSteps = 2'000'000;
   ScalarBuilder scalars;
   mlir::OpBuilder &builder;
   llvm::BumpPtrAllocator allocator;
@@ -363,8 +391,8 @@ private:
   std::map<Cell, HostCell> hostCells;
   std::map<HostId, Scalar> constantCells;
   std::map<HostId, HostNote> notes;
-  /// In bytes: of arrays that are variables, and of those that are members too.
-  std::map<HostId, int64_t> extents, declaredBytes;
+  /// The bytes of the arrays that are variables.
+  std::map<HostId, int64_t> extents;
   /// The end of the std::vector whose elements start at the key.
   std::map<HostId, HostId> vectorEnds;
   /// The sizes of vectors that are swapped with each other, both ways round.
@@ -372,6 +400,8 @@ private:
   /// Bases that are indexed by something that varies, and those of them that
   /// are stored to.
   std::set<HostId> arrays, writtenArrays;
+  /// Bases with an element that is assigned as a cell.
+  std::set<HostId> assignedBases;
   std::map<Occurrence, Changes> loopChanges;
   std::map<Occurrence, Refusal> unrolledLoops;
   /// Those of them that read coordinates from tables, as loops over receivers
@@ -388,7 +418,11 @@ private:
   std::vector<Frame> frames;
   llvm::SmallVector<Site::Call> calls;
   std::vector<LocalId> liveLocals;
+  /// Those of extremeName that a variable refers to.
+  std::set<LocalId> boundExtremes;
   std::map<const clang::ValueDecl *, Address> firstCaptures;
+  /// The offsets of the cells in each of assignedBases, as they were first met.
+  std::map<std::pair<HostId, ScalarType>, std::vector<Scalar>> fixedElements;
   std::vector<std::pair<Occurrence, mlir::Block *>> activeLoops;
   std::vector<std::unique_ptr<mlir::Block>> blocks;
   llvm::DenseMap<const Expr *, Scalar> arrayBytes;
@@ -401,6 +435,7 @@ private:
   unsigned context = 0, nesting = 0, steps = 0, accesses = 0;
   bool learned = false, restarts = false;
   std::optional<Refusal> refusal;
+  std::optional<Phase> phase;
   /// Set on the way round a host loop.
   std::optional<Cell> needsHost;
   /// Set by a Surveyor, which takes over what only the host can do.

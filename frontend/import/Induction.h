@@ -35,24 +35,28 @@ public:
     return scalars.apply(definition->opcode, value.type, definition->operands);
   }
 
-  /// `value - argument` as an I64, if that is the same in every iteration.
-  std::optional<Scalar> distance(Scalar value, mlir::Value argument) {
+  /// `value - argument` as an I64, if that is the same in every iteration. A
+  /// test may look at a counter through an `int`, but a step may drop no bits.
+  std::optional<Scalar> distance(Scalar value, mlir::Value argument,
+                                 bool isTest = false) {
     if (value.value == argument)
       return scalars.integer(0);
     auto definition = scalars.definitionOf(value);
     if (value.isInvariant() || !definition || isFloat(value.type) ||
         bitsOf(value.type) <
-            std::min(32U, argument.getType().getIntOrFloatBitWidth()) ||
+            std::min(isTest ? 32U : 64U,
+                     argument.getType().getIntOrFloatBitWidth()) ||
         ++effort > mostEffort)
       return std::nullopt;
     auto [opcode, operands] = *definition;
     if (opcode == Opcode::SignExtend || opcode == Opcode::ZeroExtend ||
         opcode == Opcode::Truncate)
-      return distance(operands[0], argument);
+      return distance(operands[0], argument, isTest);
     if (opcode != Opcode::Add && opcode != Opcode::Sub)
       return std::nullopt;
     for (unsigned side = 0; side < (opcode == Opcode::Add ? 2 : 1); ++side)
-      if (std::optional<Scalar> rest = distance(operands[side], argument))
+      if (std::optional<Scalar> rest =
+              distance(operands[side], argument, isTest))
         if (std::optional<Scalar> term = hoist(operands[1 - side]))
           return scalars.apply(
               opcode, ScalarType::I64,

@@ -25,6 +25,15 @@ static std::optional<Opcode> mathOpcode(StringRef name) {
   return found->second;
 }
 
+static std::string functionsOfWafer() {
+  SmallVector<StringRef> names;
+#define MATH_FUNCTION(NAME, FUNCTION, ARGUMENTS, OP, CSL)                      \
+  if (!isHostOnly(Opcode::NAME))                                               \
+    names.push_back(#FUNCTION);
+#include "runtime/image/Operations.def"
+  return llvm::join(names, ", ");
+}
+
 std::optional<Value> Importer::callMath(StringRef name, const CallExpr *expr) {
   using enum Opcode;
   if (!llvm::all_of(expr->arguments(), [](const Expr *argument) {
@@ -82,9 +91,8 @@ std::optional<Value> Importer::callMath(StringRef name, const CallExpr *expr) {
   }
   if (isHostOnly(*opcode) && !isInvariant)
     return fail("the wafer has no '" + name +
-                "' for values that vary; write it with sqrt, exp, log, pow, "
-                "sin, cos or tanh, or compute it into an array before the "
-                "annotated statement");
+                "' for values that vary; write it with " + functionsOfWafer() +
+                ", or compute it into an array before the annotated statement");
   return scalars.apply(*opcode, type, operands);
 }
 
@@ -109,7 +117,7 @@ Value Importer::callMinMax(StringRef name, const CallExpr *expr) {
   }
   if (expr->isPRValue())
     return result;
-  Address temporary = newLocal(expr, type, "extreme");
+  Address temporary = newLocal(expr, type, extremeName);
   store(temporary, type, result);
   return temporary;
 }
@@ -138,7 +146,6 @@ Value Importer::callMemory(StringRef name, const CallExpr *expr) {
 
   Scalar bytes = index(expr->getArg(2));
   // Whole rows keep the array's shape, which a flat loop would lose.
-  constexpr Word fewElements = 4;
   QualType row = pointeeOf(expr->getArg(0));
   if (std::optional<Word> known = scalars.constantOf(bytes);
       known && *known > fewElements * *scalars.constantOf(sizeOf(type)) &&
@@ -152,12 +159,27 @@ Value Importer::callMemory(StringRef name, const CallExpr *expr) {
     assume(scalars.test(Opcode::Equal, scalars.integer(0),
                         scalars.apply(Opcode::Rem, size.type, {bytes, size})),
            "'" + name + "' is given a part of an element");
-  forEachElement(to, scalars.div(bytes, size), [&](Scalar i) {
-    if (copies)
-      copy(element(to, i, type), element(asAddress(from), i, type), type);
-    else
-      zeroRows(element(to, i, type), type);
-  });
+  Scalar count = scalars.div(bytes, size);
+  if (!copies) {
+    forEachElement(to, count,
+                   [&](Scalar i) { zeroRows(element(to, i, type), type); });
+    return to;
+  }
+
+  Address source = asAddress(from);
+  auto copyAll = [&](bool backward) {
+    forEachElement(
+        to, count,
+        [&](Scalar i) {
+          copy(element(to, i, type), element(source, i, type), type);
+        },
+        backward);
+  };
+  // The launch refuses bases that differ and still overlap.
+  Scalar movesUp = name == "memmove" && to.local == source.local
+                       ? scalars.test(Opcode::Less, source.offset, to.offset)
+                       : scalars.boolean(false);
+  branch(movesUp, [&] { copyAll(true); }, [&] { copyAll(false); });
   return to;
 }
 
@@ -211,6 +233,15 @@ std::optional<Value> Importer::callAlgorithm(StringRef name,
     auto [end, begin] = comparable(iterator(1, type), first);
     count = scalars.div(scalars.sub(end, begin), sizeOf(type));
   }
+  auto endOf = [&](const Address &start, QualType elementType) {
+    Scalar none = scalars.integer(0);
+    Scalar done = takesCount
+                      ? scalars.select(scalars.test(Opcode::Less, count, none),
+                                       none, count)
+                      : count;
+    return iteratorResult(element(start, done, elementType), expr->getType(),
+                          result);
+  };
   auto transfer = [&](const Address &to, QualType toType, const Address &from,
                       QualType fromType) {
     if (toType->isArithmeticType() && fromType->isArithmeticType())
@@ -230,7 +261,7 @@ std::optional<Value> Importer::callAlgorithm(StringRef name,
       transfer(element(first, i, type), type, value,
                expr->getArg(2)->getType());
     });
-    return iteratorResult(element(first, count, type), expr->getType(), result);
+    return endOf(first, type);
   }
   Address target = iterator(2, targetType);
   forEachElement(first.isLocal() ? first : target, count, [&](Scalar i) {
@@ -242,8 +273,7 @@ std::optional<Value> Importer::callAlgorithm(StringRef name,
     else
       unsupported(expr);
   });
-  return iteratorResult(element(target, count, targetType), expr->getType(),
-                        result);
+  return endOf(target, targetType);
 }
 
 std::optional<Value> Importer::callLibrary(StringRef name, const CallExpr *expr,
@@ -253,12 +283,17 @@ std::optional<Value> Importer::callLibrary(StringRef name, const CallExpr *expr,
   if (isOneOf(name, {"__assert_fail", "__glibcxx_assert_fail",
                      "__libcpp_verbose_abort", "__throw_out_of_range",
                      "__throw_out_of_range_fmt", "verbose_trap", "unreachable",
-                     "assume", "prefetch"}))
+                     "assume"}))
     return Undefined{};
   if (count == 0)
     return std::nullopt;
 
   const Expr *first = expr->getArg(0);
+  if (name == "prefetch") {
+    if (first->HasSideEffects(ast, /*IncludePossibleEffects=*/false))
+      discard(first);
+    return Undefined{};
+  }
   if (isOneOf(name, {"expect", "expect_with_probability", "assume_aligned",
                      "launder"}))
     return rvalue(first);

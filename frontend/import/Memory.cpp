@@ -64,6 +64,28 @@ Cell Importer::hostCell(const Address &address, QualType type) {
   return cell;
 }
 
+/// `a[0]` and `a[n - 1]` may be one element, which must then be one cell: the
+/// first that was met. Past a few, the launch finds them to overlap.
+Value Importer::accessCell(const Address &address, QualType type,
+                           llvm::function_ref<Value(Cell)> access,
+                           size_t next) {
+  constexpr size_t mostCompared = 8;
+  if (!address.isElement || isPointer(type) ||
+      !assignedBases.contains(address.base))
+    return access(hostCell(address, type));
+  std::vector<Scalar> &met = fixedElements[{address.base, scalarTypeOf(type)}];
+  if (met.size() < mostCompared && !llvm::is_contained(met, address.offset))
+    met.push_back(address.offset);
+  if (next == met.size() || met[next] == address.offset)
+    return access(hostCell(address, type));
+  Address twin = address;
+  twin.offset = met[next];
+  return choose(
+      this, scalars.test(Opcode::Equal, twin.offset, address.offset),
+      [&] { return access(hostCell(twin, type)); },
+      [&] { return accessCell(address, type, access, next + 1); });
+}
+
 std::optional<Cell> Importer::localCell(const Address &address) {
   std::optional<Word> offset = scalars.constantOf(address.offset);
   if (!offset) {
@@ -179,8 +201,8 @@ static std::pair<int64_t, int64_t> strideOf(const ScalarBuilder &scalars,
 std::optional<Scalar> Importer::lookUp(const Address &address, QualType type) {
   if (isPointer(type) || scalars.constantOf(address.offset) ||
       (!address.isLocal() &&
-       (address.offset.isInvariant() || !declaredBytes.contains(address.base) ||
-        writtenArrays.contains(address.base))))
+       (address.offset.isInvariant() || address.base == noHostValue ||
+        address.declaredBytes == 0 || writtenArrays.contains(address.base))))
     return std::nullopt;
   auto [first, stride] = strideOf(scalars, address.offset);
   if (stride < bytesOf(scalarTypeOf(type)))
@@ -189,7 +211,7 @@ std::optional<Scalar> Importer::lookUp(const Address &address, QualType type) {
   constexpr int64_t mostLevels = 4;
   bool isOfLevel = !address.isLocal() && type->isIntegerType() &&
                    stride > bytesOf(scalarTypeOf(type)) &&
-                   declaredBytes.at(address.base) <= mostLevels * stride;
+                   address.declaredBytes <= mostLevels * stride;
   // Else a counter, or a constant table of offsets, is better unrolled.
   llvm::SetVector<mlir::Value> sources;
   if (address.offset.value && !isOfLevel)
@@ -211,7 +233,7 @@ std::optional<Scalar> Importer::lookUp(const Address &address, QualType type) {
   for (int64_t offset = llvm::mod(first, stride);
        address.isLocal()
            ? state.contains({Cell::Kind::Local, address.local, offset})
-           : offset < declaredBytes.at(address.base);
+           : offset < address.declaredBytes;
        offset += stride) {
     if (offsets.size() == longestLookup)
       return std::nullopt;
@@ -265,11 +287,15 @@ Value Importer::load(const Address &address, QualType type) {
     if (std::optional<Cell> cell = localCell(address))
       value = valueOf(*cell);
   } else if (address.isInvariant() &&
-             !isElementOf(isPointer(type) ? arrays : writtenArrays, address)) {
-    Cell cell = hostCell(address, type);
-    if (!assigned.contains(cell))
-      readFirst.insert(cell);
-    value = valueOf(cell);
+             !isElementOf(isPointer(type) || region.keepsElements
+                              ? arrays
+                              : writtenArrays,
+                          address)) {
+    value = accessCell(address, type, [&](Cell cell) {
+      if (!assigned.contains(cell))
+        readFirst.insert(cell);
+      return valueOf(cell);
+    });
   } else if (!address.isElement && !isPointer(type) &&
              address.offset.isInvariant() && !address.choices.empty()) {
     SmallVector<Value> values;
@@ -282,6 +308,11 @@ Value Importer::load(const Address &address, QualType type) {
     value = loadElement(address, type);
   }
 
+  if (std::holds_alternative<Untracked>(value) &&
+      boundExtremes.contains(address.local))
+    return fail(
+        "this refers to an argument of std::min, std::max or std::clamp, which "
+        "may have changed since; declare the variable without '&'");
   if (std::holds_alternative<Undefined>(value) && !isPointer(type))
     return scalars.constant(scalarTypeOf(type), 0);
   if (const auto *number = std::get_if<Scalar>(&value);
@@ -290,18 +321,35 @@ Value Importer::load(const Address &address, QualType type) {
   return value;
 }
 
+/// Such a copy is out of date once an object that is older has changed.
+void Importer::forgetExtremes(const Address &changed) {
+  if (boundExtremes.empty())
+    return;
+  for (LocalId local : llvm::reverse(liveLocals)) {
+    if (local == changed.local)
+      return;
+    if (boundExtremes.contains(local))
+      state[{Cell::Kind::Local, local}] = Untracked{};
+  }
+}
+
 void Importer::store(const Address &address, QualType type, Value value) {
   if (type.isVolatileQualified() || type->isAtomicType())
     fail("'" + address.name + volatileAdvice);
   if (stopped())
     return;
+  forgetExtremes(address);
   if (address.isLocal()) {
     if (std::optional<Cell> cell = localCell(address))
       state[*cell] = std::move(value);
   } else if (address.isInvariant() && !isElementOf(arrays, address)) {
-    Cell cell = hostCell(address, type);
-    assigned.insert(cell);
-    state[cell] = std::move(value);
+    if (address.isElement && !isPointer(type))
+      learn(assignedBases, address);
+    accessCell(address, type, [&](Cell cell) {
+      assigned.insert(cell);
+      state[cell] = value;
+      return Undefined{};
+    });
   } else if (needsHost) {
     fail("a store cannot be taken back");
   } else if (isPointer(type)) {
@@ -318,24 +366,28 @@ void Importer::store(const Address &address, QualType type, Value value) {
 }
 
 void Importer::forEachElement(const Address &array, Scalar count,
-                              llvm::function_ref<void(Scalar)> body) {
-  constexpr Word fewElements = 4;
+                              llvm::function_ref<void(Scalar)> body,
+                              bool backward) {
   std::optional<Word> known = scalars.constantOf(count);
   if (known &&
       (array.isLocal() || (*known <= fewElements && !array.isElement))) {
     for (Word i = 0; i < *known && !stopped(); ++i)
-      body(scalars.integer(i));
+      body(scalars.integer(backward ? *known - 1 - i : i));
     return;
   }
   if (needsHost)
     return void(fail("a sweep is a kernel of its own"));
-  mlir::Value first = scalars.materialise(scalars.integer(0));
-  mlir::Value end = scalars.materialise(count);
+  // A loop that counts down has its counter negated.
+  Scalar zero = scalars.integer(0), one = scalars.integer(1);
+  mlir::Value first =
+      scalars.materialise(backward ? scalars.sub(one, count) : zero);
+  mlir::Value end = scalars.materialise(backward ? one : count);
   auto loop = mlir::scf::ForOp::create(builder, scalars.location, first, end,
-                                       scalars.materialise(scalars.integer(1)));
+                                       scalars.materialise(one));
   mlir::OpBuilder::InsertionGuard restore(builder);
   builder.setInsertionPointToStart(loop.getBody());
-  body(ScalarBuilder::varying(loop.getInductionVar()));
+  Scalar counter = ScalarBuilder::varying(loop.getInductionVar());
+  body(backward ? scalars.sub(zero, counter) : counter);
 }
 
 void Importer::forEachPart(const Address &a, const Address &b, QualType type,

@@ -2,6 +2,8 @@
 
 #include "frontend/import/Importer.h"
 
+#include "clang/AST/Attr.h"
+
 using namespace clang;
 
 namespace wafer::frontend {
@@ -152,6 +154,10 @@ void Importer::declare(const VarDecl *variable) {
   const Expr *value = variable->getInit();
   if (variable->hasExternalStorage())
     return;
+  if (variable->hasAttr<CleanupAttr>())
+    return void(failAsHostWork("the cleanup of '" + variable->getName() +
+                               "' cannot run on the wafer; declare it before "
+                               "the annotated statement"));
   if (isDeclaredOnHost(variable))
     return reassign(variable);
   bindArraySizes(type);
@@ -165,6 +171,8 @@ void Importer::declare(const VarDecl *variable) {
   Address address;
   if (type->isReferenceType()) {
     address = lvalue(value);
+    if (address.isLocal() && address.name == extremeName)
+      boundExtremes.insert(address.local);
   } else {
     address = newLocal(variable, type, variable->getName());
     frames.back().variables[variable] = address;

@@ -201,7 +201,8 @@ Value Importer::binary(const BinaryOperator *expr) {
     return pointerArithmetic(expr);
   Scalar a = scalar(left), b = scalar(right);
   return scalars.convert(
-      arithmetic(expr->getOpcode(), a, b, isSigned(left->getType())),
+      remainderInPhase(
+          arithmetic(expr->getOpcode(), a, b, isSigned(left->getType()))),
       scalarTypeOf(expr->getType()));
 }
 

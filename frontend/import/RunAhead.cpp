@@ -115,6 +115,8 @@ void Importer::reassign(const VarDecl *variable) {
 
 void Importer::executeRegion() {
   everyStepCause.reset();
+  if (region.phases)
+    return executePhases(0);
   if (!region.loop)
     return executeSequence(region.statements);
   executeLoop(

@@ -119,19 +119,27 @@ void Importer::executeReturn(const ReturnStmt *statement) {
 /// Worksharing only says what may run in parallel, but it gives some variables
 /// private copies, which leave the originals as they were.
 void Importer::executeDirective(const OMPExecutableDirective *directive) {
-  if (isa<OMPBarrierDirective, OMPFlushDirective, OMPTaskwaitDirective>(
-          directive) &&
-      !ownsTeam)
+  OpenMPDirectiveKind kind = directive->getDirectiveKind();
+  llvm::SaveAndRestore inTeam(ownsTeam, ownsTeam ||
+                                            isOpenMPParallelDirective(kind) ||
+                                            isOpenMPTeamsDirective(kind));
+  if (!ownsTeam &&
+      isa<OMPBarrierDirective, OMPFlushDirective, OMPTaskwaitDirective,
+          OMPCriticalDirective, OMPAtomicDirective, OMPOrderedDirective>(
+          directive))
     failAsHostWork("this waits for other threads, which the wafer cannot do; "
                    "put the pragma outside the parallel region");
+  if (!ownsTeam &&
+      (isOpenMPWorksharingDirective(kind) ||
+       isOpenMPDistributeDirective(kind) || kind == llvm::omp::OMPD_loop ||
+       kind == llvm::omp::OMPD_master || kind == llvm::omp::OMPD_masked))
+    fail("this shares its work among threads, each of which would launch all "
+         "of it; put the pragma outside the parallel region");
   if (directive->isStandaloneDirective())
     return;
-  llvm::SaveAndRestore inTeam(
-      ownsTeam,
-      ownsTeam || isOpenMPParallelDirective(directive->getDirectiveKind()));
   SmallVector<const Expr *> privates, lasts;
   if (const auto *loop = dyn_cast<OMPLoopDirective>(directive);
-      loop && !isOpenMPSimdDirective(directive->getDirectiveKind()))
+      loop && !isOpenMPSimdDirective(kind))
     llvm::append_range(privates, loop->counters());
   for (const OMPClause *clause : directive->clauses()) {
     if (const auto *list = dyn_cast<OMPPrivateClause>(clause))

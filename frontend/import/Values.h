@@ -32,6 +32,9 @@ struct Address {
   /// Whether it was reached as an element of an array.
   bool isElement = false;
   llvm::StringRef name;
+  /// The bytes of the array at `base` that it was made from, if that is
+  /// declared.
+  int64_t declaredBytes = 0;
 
   bool isLocal() const { return local != noLocal; }
   bool isInvariant() const {

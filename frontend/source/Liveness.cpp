@@ -33,6 +33,8 @@ private:
            (!name->refersToEnclosingVariableOrCapture() || inDirective);
   }
   void visitChildren(const Stmt *node, bool &isKilled);
+  void visitSizes(const Stmt *node, bool isKilled);
+  void visitClauses(const OMPExecutableDirective *directive, bool isKilled);
 
   const Region &region;
   const VarDecl *variable;
@@ -56,6 +58,37 @@ void LaterReads::visitChildren(const Stmt *node, bool &isKilled) {
       afterAll &= inChild;
   }
   isKilled = afterAll;
+}
+
+/// The `n` of `float (*rows)[n]` is no child of its declaration or cast.
+void LaterReads::visitSizes(const Stmt *node, bool isKilled) {
+  SmallVector<QualType> types;
+  if (const auto *conversion = dyn_cast<ExplicitCastExpr>(node))
+    types.push_back(conversion->getTypeAsWritten());
+  if (const auto *declarations = dyn_cast<DeclStmt>(node))
+    for (const Decl *declaration : declarations->decls()) {
+      if (const auto *value = dyn_cast<ValueDecl>(declaration))
+        types.push_back(value->getType());
+      else if (const auto *alias = dyn_cast<TypedefNameDecl>(declaration))
+        types.push_back(alias->getUnderlyingType());
+    }
+  for (QualType type : types)
+    for (; !type.isNull() && type->isVariablyModifiedType();
+         type = pointeeOf(region.ast(), type))
+      if (const auto *array = region.ast().getAsVariableArrayType(type))
+        visit(array->getSizeExpr(), isKilled);
+}
+
+void LaterReads::visitClauses(const OMPExecutableDirective *directive,
+                              bool isKilled) {
+  for (const OMPClause *clause : directive->clauses()) {
+    if (const auto *early = OMPClauseWithPreInit::get(clause))
+      visit(early->getPreInitStmt(), isKilled);
+    // A variable that is only listed is read in the body, or not at all.
+    for (const Stmt *child : clause->children())
+      if (!isa_and_nonnull<DeclRefExpr>(child))
+        visit(child, isKilled);
+  }
 }
 
 void LaterReads::visit(const Stmt *node, bool &isKilled) {
@@ -96,11 +129,13 @@ void LaterReads::visit(const Stmt *node, bool &isKilled) {
       name && name->getDecl() == variable)
     mayRead = true;
 
-  if (const auto *directive = dyn_cast<OMPExecutableDirective>(node);
-      directive && directive->hasAssociatedStmt()) {
+  visitSizes(node, isKilled);
+  if (const auto *directive = dyn_cast<OMPExecutableDirective>(node)) {
     llvm::SaveAndRestore inside(inDirective, true);
+    visitClauses(directive, isKilled);
     bool inBody = isKilled;
-    visit(directive->getRawStmt(), inBody);
+    if (directive->hasAssociatedStmt())
+      visit(directive->getRawStmt(), inBody);
     isKilled &= inBody;
     return;
   }

@@ -10,6 +10,17 @@
 
 namespace wafer::frontend {
 
+/// The counter of a host loop, where it picks a time level as in `u[t % 2]`, or
+/// a colour.
+struct Phases {
+  const clang::VarDecl *counter;
+  /// The variables of the loop's body that follow from the counter alone.
+  llvm::SmallVector<const clang::VarDecl *> derived;
+  unsigned count = 0;
+  /// Whether the phase is the counter itself, and not its remainder.
+  bool isCounter = false;
+};
+
 struct Region {
   /// The function, or the lambda's call operator, that it stands in.
   clang::FunctionDecl *function = nullptr;
@@ -35,6 +46,10 @@ struct Region {
   /// The loop that it may run ahead in, and the rest of that loop's body.
   const clang::Stmt *loop = nullptr;
   std::vector<const clang::Stmt *> before, after;
+  /// Whether the host may read no element of an array that the part sweeps.
+  bool keepsElements = false;
+  /// Set if the part takes one step, and has a branch for each phase.
+  std::optional<Phases> phases;
 
   clang::ASTContext &ast() const { return function->getASTContext(); }
   /// That of the annotation, or of a part's first statement.

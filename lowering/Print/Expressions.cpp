@@ -116,9 +116,8 @@ public:
       return Expression{formatv("math.{0}({1})", function, list(operands))};
     if (isa<math::MathDialect>(op->getDialect()) || isa<arith::RemFOp>(op))
       return emitError(op->getLoc())
-             << "CSL has no '" << op->getName().stripDialect()
-             << "'; it has sqrt, exp, log, pow, sin, cos, tanh, floor, ceil "
-                "and fabs";
+             << "CSL has no '" << op->getName().stripDialect() << "'; it has "
+             << libraryFunctions();
     return op->emitOpError("has no form in CSL");
   }
 
@@ -243,6 +242,15 @@ private:
         .Case("arith.uitofp", "if ({0}) @as(f32, 1.0) else @as(f32, 0.0)")
         .Case("arith.sitofp", "if ({0}) @as(f32, -1.0) else @as(f32, 0.0)")
         .Default("");
+  }
+
+  static std::string libraryFunctions() {
+    SmallVector<StringRef> names;
+#define MATH_FUNCTION(NAME, FUNCTION, ARGUMENTS, OP, CSL)                      \
+  if (!StringRef(CSL).empty())                                                 \
+    names.push_back(#FUNCTION);
+#include "runtime/image/Operations.def"
+    return llvm::join(names, ", ");
   }
 
   StringRef findLibraryFunction() const {

@@ -370,6 +370,7 @@ Outcome Emitter::run(RaisedKernel &kernel) {
     name(field.view.name);
   for (const Binding::Scalar &scalar : scalarSources)
     name(scalar.name);
+  kernel.needsSmallSizes = program.needsSmallSizes;
   kernel.binding.factors.assign(factors.begin(), factors.end());
   kernel.binding.scalars = std::move(scalarSources);
   return std::nullopt;

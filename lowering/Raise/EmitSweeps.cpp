@@ -408,8 +408,8 @@ Value Emitter::emitFold(const Term *fold) {
                   : stencil::Reduction::Max;
   Value total = ordered(*contribution, toCell(emitFold(fold->operands[0])));
   for (Value part : parts)
-    total = stencil::ReduceOp::create(builder, location, total.getType(), kind,
-                                      part, total);
+    total = stencil::ReduceOp::create(builder, fold->location, total.getType(),
+                                      kind, part, total);
   return fromCell(ordered(*contribution, total), fold->type);
 }
 

@@ -14,6 +14,10 @@ namespace wafer::raising {
 
 using Kind = Term::Kind;
 
+static constexpr StringLiteral countedWhole =
+    "with a copy for each pass of a short loop, and for each piece that "
+    "conditions on position cut, ";
+
 Evaluator::Evaluator(Program &program, const Roles &roles, Hints &hints)
     : program(program), terms(program.terms), roles(roles), hints(hints),
       statements(&program.body.statements), guard(terms.boolean(true)),
@@ -305,10 +309,8 @@ void Evaluator::evaluate(Operation *op) {
 Evaluator::Values Evaluator::evaluateBlock(Block &block) {
   for (Operation &op : block.without_terminator()) {
     if (++steps > mostSteps)
-      fail(refuseLength(op.getLoc(),
-                        "with its small loops unrolled, the statement has "
-                        "more than " +
-                            Twine(mostSteps) + " operations"));
+      fail(refuseLength(
+          op.getLoc(), countedWhole + "the statement has too many operations"));
     if (stopped())
       break;
     terms.location = op.getLoc();
@@ -355,8 +357,8 @@ Outcome Evaluator::run(ArrayRef<Word> arguments) {
   collectAccesses(program.body, program.accesses);
   if (program.accesses.size() > limits::mostAccesses)
     fail(refuseLength(program.accesses[limits::mostAccesses]->location,
-                      "with its small loops unrolled, the statement reads and "
-                      "writes more than " +
+                      countedWhole +
+                          "the statement reads and writes more than " +
                           Twine(limits::mostAccesses) + " elements"));
   return failure;
 }

@@ -105,6 +105,7 @@ private:
   const Term *fold(const Term *initial, Contribution *contribution);
   const Term *contribute(Contribution::Kind kind, const Term *value,
                          const Term *initial);
+  const Term *restoreNan(const Term *extreme, const Term *result);
   const Term *assignScalar(const Term *value);
 
   Program &program;

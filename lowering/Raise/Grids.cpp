@@ -218,6 +218,17 @@ Outcome GridBuilder::divideBy(Grid &grid, unsigned dimension) {
         max_element(reach, [](Span a, Span b) { return a.size() < b.size(); }) -
         reach.begin();
     const Access *access = grid.accesses[widest].access;
+    // Then the stride is no row's, and what has it is at fault.
+    if (!grid.accesses[widest].coordinates[dimension].counter &&
+        countersIn(access).size() > 1)
+      for (const Subscripted &entry : grid.accesses)
+        if (entry.coordinates[dimension].counter &&
+            countersIn(entry.access).size() == 1) {
+          Failure failure =
+              refuseSubscript(program, entry.access, "skips rows or cells");
+          failure.dependsOnSizes = true;
+          return failure;
+        }
     return refuseSizes(
         access->location,
         "the accesses to " + program.quote(access->pointer) +

@@ -114,6 +114,11 @@ struct Contribution {
   const Term *value;
   Domain domain;
   const Term *guard;
+  /// The wafer's Min and Max pass over a NaN. For `most > x ? most : x`, which
+  /// takes it: a sum that is NaN if any x is.
+  Contribution *nanSum = nullptr;
+  /// For `x > most ? x : most`, which never replaces a NaN that it starts with.
+  bool keepsFirstNan = false;
 };
 
 struct Statement;
@@ -236,6 +241,8 @@ struct Program {
   std::vector<Access *> accesses;
   /// The whole number of iterations of each loop over cells.
   std::map<mlir::Operation *, int64_t> trips;
+  /// As RaisedKernel describes.
+  bool needsSmallSizes = false;
   unsigned rank = 0;
   llvm::DenseMap<const Term *, unsigned> axisOf;
 };

@@ -71,10 +71,12 @@ static void unrollSuspect(const Program &program, const Roles &roles,
                   (other->isAncestor(loop) || loop->isAncestor(other));
          })))
       continue;
-    // The only loop over cells would leave no sweep.
+    // The only loop over cells would leave no sweep. One over points, as over
+    // a line of receivers, stands beside a longer one.
     bool hasOtherAxis = llvm::any_of(program.trips, [&](const auto &entry) {
       return entry.first != loop && !hints.unrolled.contains(entry.first) &&
-             (loop->isAncestor(entry.first) || entry.first->isAncestor(loop));
+             (loop->isAncestor(entry.first) || entry.first->isAncestor(loop) ||
+              (roles.hasStores(loop) && entry.second > program.trips.at(loop)));
     });
     if (hasOtherAxis &&
         cost(loop).second <=
@@ -133,7 +135,12 @@ std::variant<RaisedKernel, RaiseFailure> raiseKernel(func::FuncOp function,
         "it could turn a step early or late; count the steps in an int"));
   Hints hints;
   Outcome telling;
-  while (true) {
+  // Each attempt but the last adds a hint about a loop, or drops them all and
+  // forbids one kind. That leaves a loop a dozen or so in each of four rounds.
+  constexpr size_t attemptsForEachLoop = 64;
+  size_t attempts = 1;
+  function.walk([&](scf::ForOp) { attempts += attemptsForEachLoop; });
+  while (attempts-- > 0) {
     Program program(function);
     RaisedKernel kernel;
     Hints given = hints;
@@ -163,8 +170,11 @@ std::variant<RaisedKernel, RaiseFailure> raiseKernel(func::FuncOp function,
     if (hints == given)
       giveUpOneHint(hints);
     if (hints == given)
-      return RaiseFailure(*telling);
+      break;
   }
+  return telling.value_or(refuseSizes(function.getLoc(),
+                                      "these loops fit no grid at these sizes; "
+                                      "give each sweep a pragma of its own"));
 }
 
 namespace {

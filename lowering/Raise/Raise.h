@@ -15,6 +15,9 @@ struct RaisedKernel {
   /// Null if the statement touches no array at these sizes.
   mlir::OwningOpRef<mlir::ModuleOp> module;
   Binding binding;
+  /// Whether it unrolls a loop whose length is a size, so that larger sizes may
+  /// fail.
+  bool needsSmallSizes = false;
 };
 
 /// Why a statement is no stencil, in the user's terms.

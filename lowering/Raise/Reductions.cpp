@@ -3,6 +3,7 @@
 
 #include "lowering/Raise/Evaluator.h"
 
+#include "llvm/Support/SaveAndRestore.h"
 #include <cmath>
 
 namespace wafer::raising {
@@ -35,12 +36,16 @@ public:
   std::optional<Combine> kind;
   /// Those of inner loops.
   llvm::SetVector<Contribution *> inner;
+  /// As Contribution describes; the first is what this cell adds.
+  const Term *nanSum = nullptr;
+  bool keepsFirstNan = false;
 
 private:
   const Term *identity();
   const Term *combine(Combine how, const Term *a, const Term *b);
   const Term *matchExtreme(const Term *choice,
                            llvm::ArrayRef<const Term *> guards);
+  void takeNan(const Term *value, llvm::ArrayRef<const Term *> guards);
   bool absorb(const Term *fold, llvm::ArrayRef<const Term *> guards);
 
   Terms &terms;
@@ -123,12 +128,24 @@ bool isSameValue(const Term *a, const Term *b, unsigned depth = 0) {
     return a->access->pointer == b->access->pointer &&
            a->access->offsets == b->access->offsets && a->word == b->word;
   return depth < deepest && a->kind == Term::Kind::Operation &&
-         b->is(a->opcode) &&
+         b->is(a->opcode) && (isFloat(a->type) || a->type == b->type) &&
          llvm::equal(
              a->operands, b->operands,
              [&](const Term *x, const Term *y) {
                return isSameValue(x, y, depth + 1);
              });
+}
+
+void Matcher::takeNan(const Term *value, llvm::ArrayRef<const Term *> guards) {
+  value = withoutConversions(value);
+  // Infinities of both signs would add up to a NaN too.
+  if (!value->is(Opcode::Abs))
+    value = terms.apply(Opcode::Abs, value->type, value);
+  if (value->type == ScalarType::F64)
+    value = terms.apply(Opcode::FloatTruncate, ScalarType::F32, value);
+  for (const Term *guard : guards)
+    value = terms.select(guard, value, terms.constant(value->type, 0));
+  nanSum = nanSum ? terms.binary(Opcode::FloatAdd, nanSum, value) : value;
 }
 
 /// `best < x ? x : best` and its variants.
@@ -160,8 +177,12 @@ const Term *Matcher::matchExtreme(const Term *choice,
     how = isUnsigned ? Combine::UnsignedMin : Combine::Min;
   else if (!isSameValue(taken, larger) || !isSameValue(other, smaller))
     return nullptr;
-  if (uses(taken))
+  bool isTakenOnFailure = uses(taken);
+  if (isTakenOnFailure)
     std::swap(taken, other);
+  if (isFloat(taken->type) && isTakenOnFailure)
+    takeNan(taken, guards);
+  keepsFirstNan |= isFloat(taken->type) && !isTakenOnFailure;
   const Term *earlier = match(other, llvm::to_vector(guards));
   return combine(
       how, earlier,
@@ -331,6 +352,8 @@ const Term *Evaluator::finishCarried(const Term *previous, const Term *next,
                ? next
                : contribute(Combine::Last, next, initial);
   }
+  llvm::SaveAndRestore atUpdate(
+      terms.location, next->constant() ? terms.location : next->location);
   if (const Term *flag = finishFlag(previous, next, initial))
     return flag;
   const Term *own = next->isPointer ? nullptr : matcher.match(next);
@@ -347,7 +370,35 @@ const Term *Evaluator::finishCarried(const Term *previous, const Term *next,
     initial = fold(initial, contribution);
   if (own == previous || own == identityOf(terms, *matcher.kind, own->type))
     return initial;
-  return contribute(*matcher.kind, own, initial);
+  const Term *result = contribute(*matcher.kind, own, initial);
+  result->contribution->keepsFirstNan =
+      matcher.keepsFirstNan && !matcher.nanSum;
+  if (matcher.nanSum)
+    result->contribution->nanSum =
+        contribute(Combine::Sum, matcher.nanSum,
+                   terms.constant(ScalarType::F32, 0))
+            ->contribution;
+  return result;
+}
+
+/// `result` is what the wafer makes of `extreme`, passing over any NaN.
+const Term *Evaluator::restoreNan(const Term *extreme, const Term *result) {
+  const Term *sum = terms.constant(ScalarType::F32, 0), *initial = extreme;
+  bool keepsFirst = false;
+  for (; initial->kind == Term::Kind::Fold && !initial->operands.empty();
+       initial = initial->operands[0]) {
+    if (initial->contribution->nanSum)
+      sum = fold(sum, initial->contribution->nanSum);
+    keepsFirst |= initial->contribution->keepsFirstNan;
+  }
+  if (sum->constant() && !keepsFirst)
+    return result;
+  const Term *witness = sum->constant() ? initial : assignScalar(sum);
+  const Term *nan = witness;
+  if (nan->type != result->type)
+    nan = terms.apply(Opcode::FloatExtend, result->type, nan);
+  return terms.select(terms.test(Opcode::FloatNotEqual, witness, witness), nan,
+                      result);
 }
 
 /// Finishes a reduction where its sweep ends.
@@ -364,7 +415,7 @@ const Term *Evaluator::assignScalar(const Term *value) {
   Statement &statement = append(Statement::Kind::Assign);
   statement.operands = {value};
   statement.results = {variable};
-  return variable;
+  return restoreNan(value, variable);
 }
 
 } // namespace wafer::raising

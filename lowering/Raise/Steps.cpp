@@ -6,6 +6,7 @@
 
 #include "lowering/Raise/Evaluator.h"
 
+#include "lowering/Raise/ImportedForm.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace mlir;
@@ -37,7 +38,7 @@ struct Evaluator::SteppingLoop {
     int64_t modulus = 1;
     /// What to follow instead, if it has too many values.
     int64_t fallback = 1;
-    /// `initial` as the kernel gets it, if it is not followed exactly.
+    /// `initial` as the kernel gets it.
     const Term *start = initial;
 
     /// The least value for which its remainder is known.
@@ -75,6 +76,7 @@ void Evaluator::unroll(scf::ForOp loop) {
             " times; a stencil reads a small, fixed set of neighbours")));
   Values carried = llvm::map_to_vector(
       loop.getInitArgs(), [&](Value value) { return valueOf(value); });
+  program.needsSmallSizes |= !imported::constantOf(loop.getUpperBound());
   ScalarType type = valueOf(loop.getLowerBound())->type;
   for (Word index = *lower; index < *upper && !stopped(); index += *step) {
     values[loop.getInductionVar()] = terms.constant(type, index);
@@ -232,8 +234,13 @@ bool Evaluator::evaluatePhases(SteppingLoop &loop) {
 /// One body that runs that of the current phase.
 Body Evaluator::dispatch(SteppingLoop &loop, unsigned index) {
   SteppingLoop::Region &region = loop.regions[index];
-  Body rest = std::move(region.bodies.back());
-  for (size_t phase = region.phases.size() - 1; phase-- > 0;) {
+  // In one order whichever comes first, so that launches share their fields.
+  auto order = llvm::to_vector(llvm::seq(region.phases.size()));
+  llvm::sort(order, [&](size_t a, size_t b) {
+    return region.phases[a] > region.phases[b];
+  });
+  Body rest = std::move(region.bodies[order.front()]);
+  for (size_t phase : llvm::drop_begin(order)) {
     const Term *matches = terms.boolean(true);
     for (auto [position, slot, argument] :
          llvm::enumerate(loop.slots, region.arguments)) {
@@ -351,15 +358,15 @@ void Evaluator::evaluateSteps(Operation *op) {
       continue;
     }
     const Term *first = loop.regions[0].arguments[index];
-    const Term *start = slot.modulus == 0 ? slot.initial : slot.start;
-    first->sources = {start, whole.back().yields[index]};
+
+    first->sources = {slot.start, whole.back().yields[index]};
     if (!counted)
       loop.regions[1].arguments[index]->sources = {whole[0].yields[index]};
     const Term *result = newVariable(slot.initial, group, slot.name);
     result->sources = {counted ? first : whole[0].yields[index]};
     results.push_back(result);
     statement.results.push_back(result);
-    statement.operands.push_back(start);
+    statement.operands.push_back(slot.start);
     for (auto [body, from, region] :
          llvm::zip(statement.bodies, whole, loop.regions)) {
       body.arguments.push_back(region.arguments[index]);

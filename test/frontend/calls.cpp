@@ -2,6 +2,7 @@
 
 // RUN: %{verify-cxx}
 
+#include <algorithm>
 #include <cmath>
 #include <cstdlib>
 
@@ -72,5 +73,15 @@ void throws() {
       // expected-error@+1 {{cannot run on the wafer}}
       throw 1;
     a[i] = b[i];
+  }
+}
+
+void staleExtreme() {
+#pragma wafer stencil
+  for (int i = 1; i < 63; ++i) {
+    const float &larger = std::max(a[i], b[i]);
+    a[i] = 0;
+    // expected-error@+1 {{which may have changed since}}
+    c[i] = larger;
   }
 }

@@ -73,3 +73,21 @@ void jumps(void) {
   }
 end:;
 }
+
+void wrapsAtThirtyTwoBits(unsigned long *hash) {
+#pragma wafer stencil
+  for (int t = 0; t < 3; ++t) {
+    for (int i = 0; i < 64; ++i)
+      a[i] += b[i];
+    // expected-error@+1 {{may not fit in the wafer's 32 bits}}
+    *hash = (unsigned)(*hash + 4000000000U);
+  }
+}
+
+void twoWidths(int *most) {
+#pragma wafer stencil
+  for (int i = 0; i < 64; ++i)
+    // expected-error@+1 {{passes from one cell to the next}}
+    if ((unsigned char)counts[i] > *most)
+      *most = (unsigned short)counts[i];
+}

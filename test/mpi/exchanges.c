@@ -16,6 +16,8 @@
 // RUN: %{check} --launches 24 --in 2 4 --out 2 7
 // REDEFINE: %{way} = PACKED_IN_LOOP
 // RUN: %{check} --launches 24 --in 2 4 --out 2 7
+// REDEFINE: %{way} = COUNTED_REQUESTS
+// RUN: %{check} --launches 24 --in 2 4 --out 2 7
 // REDEFINE: %{way} = WAIT_AND_UNPACK
 // RUN: %{check} --launches 24 --in 2 4 --out 2 7
 // REDEFINE: %{way} = RECEIVED_SUBSCRIPT
@@ -105,6 +107,15 @@ int main(int argc, char **argv) {
     if (other != MPI_PROC_NULL)
       for (int y = 0; y < N; ++y)
         u[0][y] = in[y];
+    sweep(u, v);
+#elif defined COUNTED_REQUESTS
+    static MPI_Request requests[2];
+    int started = 0;
+    MPI_Irecv(u[0], N, MPI_FLOAT, other, 0, MPI_COMM_WORLD,
+              &requests[started++]);
+    MPI_Isend(u[N - 2], N, MPI_FLOAT, other, 0, MPI_COMM_WORLD,
+              &requests[started++]);
+    MPI_Waitall(started, requests, MPI_STATUSES_IGNORE);
     sweep(u, v);
 #elif defined WAIT_AND_UNPACK
     static float in[N];

@@ -1,6 +1,6 @@
 // Generated programs that once failed, reduced.
 
-// RUN: %{compare} --launches 12 --env WAFER_FABRIC=4x4
+// RUN: %{compare} --launches 24 --env WAFER_FABRIC=4x4
 
 #include "case.h"
 
@@ -99,6 +99,45 @@ static void breakBeforeEverySweep(float *trace, int stops) {
   }
 }
 
+// No loop sweeps over `ends`, and some of its elements are the same one.
+static void elementsThatCoincide(float *ends, int n) {
+#pragma wafer stencil
+  {
+    for (int i = 0; i < length; ++i)
+      one[i] *= 0.5f;
+    ends[0] = one[1];
+    ends[n - 1] += 2 * ends[1];
+    ends[n / 2] += ends[0];
+  }
+}
+
+// The host swaps the grids, and the kernel reads one cell of one of them.
+static void cellOfSwappedGrid(void) {
+  float *a = one, *b = two;
+#pragma wafer stencil
+  for (int t = 0; t < steps; ++t) {
+    for (int i = 1; i < length; ++i)
+      b[i] = 0.5f * a[i - 1];
+    b[0] = a[length / 2];
+    printf("%d\n", t);
+    float *old = a;
+    a = b;
+    b = old;
+  }
+}
+
+// Only the launch knows that the loop takes more than one step.
+static void slicesBeforeABreak(float *film, float found) {
+  int t = 0;
+#pragma wafer stencil
+  do {
+    for (int i = 0; i < length; ++i)
+      film[t * length + i] = one[i];
+    if (found > 9)
+      break;
+  } while (++t < steps);
+}
+
 int main(void) {
   fill(one, 64, 1);
   fill(two, 64, 2);
@@ -108,6 +147,11 @@ int main(void) {
   breakBeforeEverySweep(two + 56, 1);
   levelsWithOwnPitch();
   levelsBesideACount(two + 50);
+  dump("one", one, 64);
+  for (int n = 1; n <= 3; ++n)
+    elementsThatCoincide(&two[40 + 3 * n], n);
+  slicesBeforeABreak(two, 0);
+  cellOfSwappedGrid();
   dump("one", one, 64);
   fewReadsWrapEveryAxis(4);
   dump("one", one, 64);

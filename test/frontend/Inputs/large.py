@@ -81,6 +81,20 @@ def loops(count):
     return "", f"{headers}{SWEEP} b[y][x] += a[y - 1][x];"
 
 
+def prints(count):
+    """Sweeps with work for the host between them."""
+    step = f'{SWEEP} b[y][x] += a[y - 1][x];\nif (t == 1) puts("");\n'
+    return "int puts(const char *);\n", "for (int t = 0; t < 3; ++t) {\n" + step * count + "}"
+
+
+def host_tree(count):
+    helpers = 'int puts(const char *);\nstatic void h0(void) { puts(""); }\n'
+    for depth in range(count):
+        helpers += f"static void h{depth + 1}(void) {{ h{depth}(); h{depth}(); }}\n"
+    step = f"{SWEEP} b[y][x] += a[y - 1][x];\nif (t == 1) h{count}();\n"
+    return helpers, f"for (int t = 0; t < 3; ++t) {{\n{step}}}"
+
+
 before, statement = globals()[sys.argv[1]](int(sys.argv[2]))
 print(f"float a[24][24], b[24][24];\n{before}void kernel(void) {{")
 print(f"#pragma wafer stencil\n{statement}\n}}")
