@@ -3,6 +3,7 @@ add_library(wafer_frontend MODULE
   Plugin.cpp
   emit/HostSource.cpp
   emit/Instances.cpp
+  emit/Owners.cpp
   emit/Report.cpp
   emit/SourceEditor.cpp
   emit/Splice.cpp

@@ -3,6 +3,7 @@
 #include "frontend/emit/HostCode.h"
 
 #include "frontend/emit/Instances.h"
+#include "frontend/emit/Owners.h"
 #include "frontend/source/Syntax.h"
 #include "runtime/include/wafer/launch.h"
 #include "clang/AST/StmtOpenACC.h"
@@ -407,6 +408,46 @@ std::string HostWriter::write() {
          definitions + instances.definitions;
 }
 
+/// The host file comes last, so that it is never newer than its folders.
+llvm::Error writeDirectory(ASTContext &ast, ArrayRef<Kernel> kernels,
+                           StringRef directory, StringRef hostText) {
+  const SourceManager &sources = ast.getSourceManager();
+  StringRef input = mainFileName(ast);
+  std::string hostName =
+      ((input == "<stdin>" ? "stdin" : llvm::sys::path::stem(input)) +
+       (ast.getLangOpts().CPlusPlus ? ".host.cpp" : ".host.c"))
+          .str();
+  std::string rival;
+  if (llvm::Error error =
+          claimEntry(directory, hostName, input).moveInto(rival))
+    return error;
+  if (!rival.empty())
+    return llvm::createStringError(
+        "'" + directory + "/" + hostName + "' would be written for both '" +
+        rival + "' and '" + input + "'; give each a directory of its own");
+
+  llvm::StringMap<const Kernel *> named;
+  for (const Kernel &kernel : kernels) {
+    SourceLocation place = sources.getExpansionLoc(kernel.region.begin());
+    if (llvm::Error error =
+            claimEntry(directory, kernel.name, sources.getFilename(place))
+                .moveInto(rival))
+      return error;
+    std::string name = kernel.name;
+    if (named.try_emplace(name, &kernel).first->second->image != kernel.image ||
+        !rival.empty())
+      name += "-" + digestOf(kernel.image).substr(0, 8);
+    if (!rival.empty())
+      diagnose(ast.getDiagnostics(), DiagnosticsEngine::Warning, place,
+               "this kernel's folder is '" + name + "', since '" + kernel.name +
+                   "' holds one of '" + rival +
+                   "'; give it a name of its own with 'name(...)'");
+    if (llvm::Error error = kernel.folder.write((directory + "/" + name).str()))
+      return error;
+  }
+  return writeGeneratedFile(directory, hostName, hostText);
+}
+
 } // namespace
 
 void emitHostSource(ASTContext &ast, SourceEditor &editor,
@@ -416,27 +457,8 @@ void emitHostSource(ASTContext &ast, SourceEditor &editor,
   if (ast.getDiagnostics().hasErrorOccurred())
     return;
 
-  auto check = [&](llvm::Error error) {
-    if (error)
-      writer.error({}, "--wafer-emit: " + toString(std::move(error)));
-  };
-  check(writeGeneratedFile(
-      directory,
-      (llvm::sys::path::stem(mainFileName(ast)) +
-       (ast.getLangOpts().CPlusPlus ? ".host.cpp" : ".host.c"))
-          .str(),
-      text));
-  llvm::StringMap<const Kernel *> named;
-  for (const Kernel &kernel : kernels) {
-    auto [first, isNew] = named.try_emplace(kernel.name, &kernel);
-    SmallString<128> path = directory;
-    if (isNew || first->second->image == kernel.image)
-      llvm::sys::path::append(path, kernel.name);
-    else
-      llvm::sys::path::append(path, kernel.name + "-" +
-                                        digestOf(kernel.image).substr(0, 8));
-    check(kernel.folder.write(path));
-  }
+  if (llvm::Error error = writeDirectory(ast, kernels, directory, text))
+    writer.error({}, "--wafer-emit: " + toString(std::move(error)));
 }
 
 } // namespace wafer::frontend

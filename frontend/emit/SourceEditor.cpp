@@ -1,5 +1,6 @@
 #include "frontend/emit/SourceEditor.h"
 
+#include "frontend/source/Syntax.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Regex.h"
 
@@ -9,9 +10,9 @@ namespace wafer::frontend {
 
 static constexpr int lastOrder = INT_MAX;
 
-class SourceEditor::IncludeWatcher : public PPCallbacks {
+class SourceEditor::Watcher : public PPCallbacks {
 public:
-  explicit IncludeWatcher(SourceEditor &editor) : editor(editor) {}
+  explicit Watcher(SourceEditor &editor) : editor(editor) {}
 
   void InclusionDirective(SourceLocation hash, const Token &, StringRef name,
                           bool isAngled, CharSourceRange range,
@@ -37,13 +38,21 @@ public:
       editor.includes.back().entered = file;
   }
 
+  void MacroExpands(const Token &name, const MacroDefinition &, SourceRange,
+                    const MacroArgs *) override {
+    if (isOneOf(name.getIdentifierInfo()->getName(),
+                {"__LINE__", "__FILE__", "__FILE_NAME__"}))
+      editor.filesThatSeeLines.insert(
+          editor.positionOf(name.getLocation()).file);
+  }
+
 private:
   SourceEditor &editor;
 };
 
 SourceEditor::SourceEditor(Preprocessor &preprocessor)
     : preprocessor(preprocessor), sources(preprocessor.getSourceManager()) {
-  preprocessor.addPPCallbacks(std::make_unique<IncludeWatcher>(*this));
+  preprocessor.addPPCallbacks(std::make_unique<Watcher>(*this));
   preprocessor.setTokenWatcher([this](const Token &token) { watch(token); });
 }
 
@@ -281,6 +290,19 @@ void SourceEditor::editIncludes(FileID file, StringRef folder,
   }
 }
 
+/// Empty if the file cannot tell.
+std::string SourceEditor::lineDirective(Position position) const {
+  if (!filesThatSeeLines.contains(position.file))
+    return "";
+  PresumedLoc place = sources.getPresumedLoc(
+      sources.getComposedLoc(position.file, position.offset));
+  std::string text;
+  llvm::raw_string_ostream out(text);
+  out << "\n#line " << place.getLine() << " \"";
+  out.write_escaped(place.getFilename()) << "\"\n";
+  return text;
+}
+
 std::string SourceEditor::textOf(FileID file) {
   // First the macros, noting where their tokens go and how far the rest moves.
   StringRef original = sources.getBufferData(file);
@@ -297,6 +319,7 @@ std::string SourceEditor::textOf(FileID file) {
     }
     moved[{offset, expansion.tokens.size()}] = expanded.size();
     done = expansion.end;
+    expanded.append(original.slice(offset, done).count('\n'), '\n');
     moved[{done, 0}] = expanded.size();
   }
   expanded += original.drop_front(done);
@@ -311,11 +334,16 @@ std::string SourceEditor::textOf(FileID file) {
     return std::pair(offsetOf(a.begin), a.order) <
            std::pair(offsetOf(b.begin), b.order);
   });
-  std::string text;
+  std::string text = lineDirective({file});
   size_t copied = original.starts_with("\xEF\xBB\xBF") ? 3 : 0;
   for (const Edit &edit : changes) {
     text += StringRef(expanded).slice(copied, offsetOf(edit.begin));
     text += edit.text;
+    if (StringRef(edit.text).contains('\n') ||
+        StringRef(expanded)
+            .slice(offsetOf(edit.begin), offsetOf(edit.end))
+            .contains('\n'))
+      text += lineDirective(edit.end);
     copied = std::max(copied, offsetOf(edit.end));
   }
   text += StringRef(expanded).drop_front(copied);

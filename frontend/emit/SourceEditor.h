@@ -42,7 +42,7 @@ public:
   std::string text();
 
 private:
-  class IncludeWatcher;
+  class Watcher;
 
   /// Where a token starts, or the macro that gave the token numbered `token`.
   struct Position {
@@ -82,6 +82,7 @@ private:
   std::set<const clang::FileEntry *> headersToWriteOut() const;
   void editIncludes(clang::FileID file, llvm::StringRef folder,
                     const std::set<const clang::FileEntry *> &writtenOut);
+  std::string lineDirective(Position position) const;
   std::string textOf(clang::FileID file);
 
   clang::Preprocessor &preprocessor;
@@ -89,6 +90,8 @@ private:
   std::map<clang::FileID, std::map<unsigned, Expansion>> expansions;
   std::vector<Include> includes;
   std::map<clang::FileID, std::vector<Edit>> edits;
+  /// Those that use __LINE__ or __FILE__, and so keep their numbering.
+  std::set<clang::FileID> filesThatSeeLines;
   int editCount = 0;
   bool isInDirective = false;
 };
