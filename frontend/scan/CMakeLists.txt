@@ -1,4 +1,4 @@
-add_library(wafer_scan OBJECT Findings.cpp Fix.cpp Footprint.cpp Guesses.cpp Probe.cpp Search.cpp)
+add_library(wafer_scan OBJECT Findings.cpp Fix.cpp Guesses.cpp Neighbours.cpp Probe.cpp Search.cpp)
 target_precompile_headers(wafer_scan REUSE_FROM wafer_frontend)
 target_link_libraries(wafer_scan PUBLIC wafer_lowering clang-cpp)
 # The plugin's own objects, without the entry points that would register it and rewrite the AST.

@@ -33,6 +33,7 @@ void Findings::add(Finding finding) {
     known.isNearMiss = !known.isAnnotated && known.footprint.readsNeighbours;
   }
   known.needsPrecision |= finding.needsPrecision;
+  known.needsSmallSizes |= finding.needsSmallSizes;
 }
 
 static void printFinding(raw_ostream &out, const Finding &finding) {
@@ -48,8 +49,14 @@ static void printFinding(raw_ostream &out, const Finding &finding) {
   if (finding.isAnnotated)
     out << "annotated already\n";
   else
-    out << "runs with #pragma " << finding.pragma() << '\n';
-  out << "  footprint: " << finding.footprint.describe() << '\n';
+    out << "runs with #pragma " << finding.pragma()
+        << (finding.needsSmallSizes
+                ? ", but only while its sizes keep an inner loop short"
+                : "")
+        << '\n';
+  out << (finding.needsSmallSizes ? "  footprint, at guessed sizes: "
+                                  : "  footprint: ")
+      << finding.footprint.describe() << '\n';
   if (!finding.unknownSizes.empty())
     out << "  sizes, known at the launch: " << join(finding.unknownSizes, ", ")
         << '\n';

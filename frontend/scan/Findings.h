@@ -3,7 +3,7 @@
 #ifndef WAFER_FRONTEND_SCAN_FINDINGS_H
 #define WAFER_FRONTEND_SCAN_FINDINGS_H
 
-#include "frontend/scan/Footprint.h"
+#include "frontend/scan/Neighbours.h"
 #include "llvm/Support/raw_ostream.h"
 #include <map>
 #include <optional>
@@ -31,6 +31,8 @@ struct Finding {
   unsigned lastLine = 0;
   /// Where it starts in its file; unset inside a macro.
   std::optional<size_t> offset;
+  /// Where the last token before it starts that belongs to a statement.
+  size_t lastCodeBefore = 0;
   /// Of that file, as it was read.
   uint64_t fileDigest = 0;
   bool isAnnotated = false;
@@ -41,8 +43,10 @@ struct Finding {
   bool isNearMiss = false;
 
   bool needsPrecision = false;
+  /// Whether it runs only while a size keeps an inner loop short.
+  bool needsSmallSizes = false;
   std::vector<Message> warnings;
-  Footprint footprint;
+  Neighbours footprint;
   /// The sizes that only a launch knows.
   std::set<std::string> unknownSizes;
   /// The lines whose code it takes to the wafer, in callees too.

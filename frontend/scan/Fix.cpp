@@ -29,7 +29,7 @@ static StringRef lineBefore(StringRef text, size_t start) {
 
 /// Pragmas such as OpenMP's must stay next to their loop, whether or not this
 /// build heeds them.
-static size_t aboveLoopPragmas(StringRef text, size_t start) {
+static size_t aboveLoopPragmas(StringRef text, size_t start, size_t lastCode) {
   static const Regex loopPragma(
       "^[ \t]*(#[ \t]*pragma[ \t]+|_Pragma[ \t]*\\(\")"
       "(omp|acc|clang loop|GCC (ivdep|unroll|novector)|(no)?unroll|ivdep|simd|"
@@ -39,12 +39,23 @@ static size_t aboveLoopPragmas(StringRef text, size_t start) {
   static const Regex opening("^[ \t]*#[ \t]*if"),
       closing("^[ \t]*#[ \t]*endif"),
       neutral("^[ \t]*(#[ \t]*el.*|//.*|/\\*.*\\*/[ \t]*)?$");
+  // A macro that gives no statement gives a pragma, in this build or another.
+  static const Regex macro(
+      "^[ \t]*[[:alpha:]_][[:alnum:]_]*(\\([^;]*\\))?[ \t]*$");
   int depth = 0;
   bool sawPragma = false;
   for (size_t at = start; at > 0;) {
     StringRef line = lineBefore(text, at);
     at = line.data() - text.data();
-    if (loopPragma.match(line) && !standalone.match(line))
+    if (size_t comment = text.take_front(at).rfind("/*");
+        line.rtrim().ends_with("*/") && !line.contains("/*") &&
+        comment != StringRef::npos) {
+      at = startOfLine(text, comment);
+      line = text.slice(at, comment);
+    }
+    if ((loopPragma.match(line) && !standalone.match(line)) ||
+        (at > lastCode && macro.match(line) &&
+         !is_contained({"else", "do"}, line.trim())))
       sawPragma = true;
     else if (closing.match(line))
       ++depth;
@@ -69,7 +80,7 @@ static std::pair<size_t, std::string> insertionFor(StringRef text,
     return {*loop.offset, "_Pragma(\"" + loop.pragma() + "\") "};
   StringRef above = text.take_front(start);
   StringRef ending = above.take_back(above.ends_with("\r\n") ? 2 : 1);
-  return {aboveLoopPragmas(text, start),
+  return {aboveLoopPragmas(text, start, loop.lastCodeBefore),
           (indentation + "#pragma " + loop.pragma() + ending).str()};
 }
 
@@ -118,12 +129,20 @@ static Error fixFile(const std::string &path, ArrayRef<const Finding *> loops) {
   return replaceFile(path, text);
 }
 
-Error insertPragmas(const Findings &findings, bool all, raw_ostream &log) {
+Error insertPragmas(const Findings &findings, FixOptions options,
+                    raw_ostream &log) {
   std::map<std::string, std::vector<const Finding *>> byFile;
   for (const auto &[place, loop] : findings.loops) {
-    if (!loop.isCandidate(all))
+    if (!loop.isCandidate(options.all))
       continue;
-    if (loop.offset)
+    if (loop.needsPrecision && !options.allowsFloat)
+      log << place
+          << ": left alone, since its doubles would be computed in float; "
+             "--precision=f32 allows that\n";
+    else if (loop.needsSmallSizes && !options.all)
+      log << place
+          << ": left alone, since it needs small sizes; --all takes it too\n";
+    else if (loop.offset)
       byFile[place.file].push_back(&loop);
     else
       log << place << ": left alone, inside a macro; write _Pragma(\""

@@ -3,6 +3,7 @@
 #include "frontend/Kernel.h"
 #include "frontend/import/EarlyRaise.h"
 #include "frontend/scan/Guesses.h"
+#include "frontend/source/Syntax.h"
 #include "llvm/Support/xxhash.h"
 
 using namespace clang;
@@ -72,11 +73,11 @@ private:
 
 using Outcome = std::variant<RaisedKernel, RaiseFailure>;
 
-static Footprint footprintOf(const Outcome &outcome) {
-  Footprint footprint;
+static Neighbours footprintOf(const Outcome &outcome) {
+  Neighbours footprint;
   if (const auto *raised = std::get_if<RaisedKernel>(&outcome);
       raised && raised->module)
-    footprint.add(*raised->module);
+    footprint.add(*raised);
   return footprint;
 }
 
@@ -96,7 +97,7 @@ static Outcome raiseAtBestSizes(const ImportedKernel &imported,
     trials.emplace_back(std::map(trials.front()))[name] = 0;
 
   auto merit = [](const Outcome &outcome) {
-    Footprint footprint = footprintOf(outcome);
+    Neighbours footprint = footprintOf(outcome);
     return std::pair(footprint.readsNeighbours, footprint.rank);
   };
   Outcome best = std::move(*early.guessed);
@@ -136,10 +137,14 @@ static void describe(const Kernel &kernel, Finding &finding,
   Outcome outcome =
       raiseAtBestSizes(*imported, region.clauses, std::move(early));
   // The plugin leaves such a failure to the launch.
-  if (const auto *failure = std::get_if<RaiseFailure>(&outcome))
+  if (const auto *failure = std::get_if<RaiseFailure>(&outcome)) {
     sites.report(DiagnosticsEngine::Error, failure->location, failure->message);
-  else if (mlir::ModuleOp raised = *std::get<RaisedKernel>(outcome).module)
+  } else if (const auto &raised = std::get<RaisedKernel>(outcome);
+             raised.module) {
     finding.footprint.add(raised);
+    finding.needsSmallSizes |=
+        raised.needsSmallSizes && !finding.unknownSizes.empty();
+  }
 }
 
 static Finding tryRegion(const Region &region, Finding finding,
@@ -151,6 +156,23 @@ static Finding tryRegion(const Region &region, Finding finding,
   if (!finding.obstacle && finding.footprint.rank == 0)
     finding.obstacle = {finding.place, "this loop sweeps over no array"};
   return finding;
+}
+
+static size_t lastCodeBefore(const Region &region, FileID file,
+                             unsigned limit) {
+  const SourceManager &sources = region.ast().getSourceManager();
+  unsigned last = 0;
+  contains(
+      region.function->getBody(),
+      [&](const Stmt *node) {
+        for (SourceLocation end : {node->getBeginLoc(), node->getEndLoc()})
+          if (auto [where, offset] = sources.getDecomposedExpansionLoc(end);
+              where == file && offset < limit)
+            last = std::max(last, offset);
+        return false;
+      },
+      [&](const Stmt *node) { return node == region.statements.front(); });
+  return last;
 }
 
 static Finding locate(const Region &region) {
@@ -169,6 +191,7 @@ static Finding locate(const Region &region) {
                                begin, sources, ast.getLangOpts(), &begin))) {
     auto [file, offset] = sources.getDecomposedLoc(begin);
     finding.offset = offset;
+    finding.lastCodeBefore = lastCodeBefore(region, file, offset);
     finding.fileDigest = llvm::xxh3_64bits(sources.getBufferData(file));
   }
   return finding;

@@ -49,7 +49,9 @@ List LoopSearch::inside(Stmt *parent) {
     return found;
   for (Stmt *&child : parent->children())
     if (child) {
-      bool isNew = isLoop(bare(child)) && !isa<AttributedStmt>(parent) &&
+      bool isTeam = isa<OMPParallelDirective>(child) && contains(child, isLoop);
+      bool isNew = (isLoop(bare(child)) || isTeam) &&
+                   !isa<AttributedStmt>(parent) &&
                    !contains(child, markedStatement);
       llvm::append_range(found, isNew ? at(child) : inside(child));
     }

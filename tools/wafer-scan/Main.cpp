@@ -25,6 +25,10 @@ static cl::opt<bool> fix("fix", cl::cat(category),
 static cl::opt<bool>
     all("all", cl::cat(category),
         cl::desc("Also list, and fix, loops that read no neighbour"));
+static cl::opt<std::string>
+    precision("precision", cl::cat(category), cl::value_desc("f32"),
+              cl::desc("Let --fix annotate loops over doubles, which the wafer "
+                       "computes in float"));
 
 static bool report(Error error) {
   bool isGood = !error;
@@ -54,17 +58,33 @@ static Error scanFile(CompileCommand command, scan::Findings &findings) {
   return Error::success();
 }
 
+static Error checkNoCompilerFlags(ArrayRef<char *> words) {
+  for (StringRef word : words)
+    for (StringRef start :
+         {"-I", "-D", "-U", "-O", "-W", "-f", "-i", "-std=", "--wafer-"})
+      if (word.starts_with(start) && word != "-fix")
+        return createStringError(
+            "the compiler's flags go after '--', as in: wafer-scan FILE -- " +
+            word);
+  return Error::success();
+}
+
 int main(int argc, char **argv) {
   SourceRequest request;
   char **separator = std::find(argv, argv + argc, StringRef("--"));
   if (separator != argv + argc)
     request.flags.emplace(separator + 1, argv + argc);
+  if (!report(checkNoCompilerFlags({argv + 1, separator})))
+    return 1;
   setVersionPrinter("wafer-scan");
   cl::HideUnrelatedOptions(category);
   cl::ParseCommandLineOptions(
       separator - argv, argv,
       "Lists the loops that would run on a wafer, and what stops the near "
       "misses\n");
+  if (!precision.empty() && precision != "f32")
+    return !report(
+        createStringError("--precision takes f32, the wafer's only precision"));
   request.paths = paths;
   if (!database.empty())
     request.paths.push_back(database);
@@ -78,6 +98,7 @@ int main(int argc, char **argv) {
     isGood &= report(scanFile(command, findings));
   findings.print(outs(), all);
   if (fix)
-    isGood &= report(scan::insertPragmas(findings, all, outs()));
+    isGood &= report(scan::insertPragmas(
+        findings, {.all = all, .allowsFloat = !precision.empty()}, outs()));
   return !isGood;
 }

@@ -19,6 +19,10 @@ using Database = std::unique_ptr<CompilationDatabase>;
 static Expected<Database> loadDatabase(std::string path) {
   if (sys::fs::is_directory(path))
     path += "/compile_commands.json";
+  if (!sys::fs::exists(path))
+    return createStringError(
+        "there is no " + path +
+        "; name source files, or a build folder that has one");
   std::string why;
   Database database = JSONCompilationDatabase::loadFromFile(
       path, why, JSONCommandLineSyntax::Gnu);

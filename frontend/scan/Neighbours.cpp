@@ -1,7 +1,7 @@
-#include "frontend/scan/Footprint.h"
+#include "frontend/scan/Neighbours.h"
 
 #include "dialects/Stencil/Stencil.h"
-#include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "lowering/Raise/Raise.h"
 #include "mlir/Interfaces/LoopLikeInterface.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -9,8 +9,9 @@ using namespace mlir;
 
 namespace wafer::scan {
 
-/// The user's array behind a field or a temp, through swaps and padded copies.
-static std::string arrayOf(Value start) {
+/// The kernel's argument behind a field or a temp, through swaps and padded
+/// copies.
+static std::optional<unsigned> fieldOf(Value start) {
   llvm::SetVector<Value> sources;
   sources.insert(start);
   for (size_t i = 0; i < sources.size(); ++i) {
@@ -18,10 +19,8 @@ static std::string arrayOf(Value start) {
     Operation *owner = value.getDefiningOp();
     if (auto argument = dyn_cast<BlockArgument>(value)) {
       owner = argument.getOwner()->getParentOp();
-      if (auto kernel = dyn_cast<func::FuncOp>(owner))
-        if (auto name = kernel.getArgAttrOfType<StringAttr>(
-                argument.getArgNumber(), "stencil.name"))
-          return name.str();
+      if (isa<func::FuncOp>(owner))
+        return argument.getArgNumber();
       if (auto loop = dyn_cast<LoopLikeOpInterface>(owner))
         if (OpOperand *first = loop.getTiedLoopInit(argument))
           sources.insert(first->get());
@@ -34,7 +33,7 @@ static std::string arrayOf(Value start) {
       if (isa<stencil::FieldType, stencil::TempType>(operand.getType()))
         sources.insert(operand);
   }
-  return "an array";
+  return std::nullopt;
 }
 
 static int64_t cellsOf(stencil::ApplyOp sweep) {
@@ -44,10 +43,10 @@ static int64_t cellsOf(stencil::ApplyOp sweep) {
   return cells;
 }
 
-void Footprint::add(ModuleOp kernel) {
+void Neighbours::add(const RaisedKernel &kernel) {
   SmallVector<stencil::ApplyOp> stencils;
   int64_t largest = 0;
-  kernel.walk([&](stencil::ApplyOp sweep) {
+  kernel.module.get().walk([&](stencil::ApplyOp sweep) {
     rank = std::max(rank, sweep.getBox().size());
     bool repeats = sweep->getParentOfType<LoopLikeOpInterface>() != nullptr;
     hasSteps |= repeats;
@@ -68,14 +67,17 @@ void Footprint::add(ModuleOp kernel) {
   for (stencil::ApplyOp sweep : stencils)
     if (2 * cellsOf(sweep) >= largest)
       sweep.walk([&](stencil::AccessOp access) {
-        reads[arrayOf(sweep.getInputs()[access.getInputIndex()])].insert(
-            access.getOffsets().vec());
+        std::optional<unsigned> field =
+            fieldOf(sweep.getInputs()[access.getInputIndex()]);
+        reads[{field ? kernel.binding.fields[*field].view.name : "an array",
+               field.value_or(0)}]
+            .insert(access.getOffsets().vec());
       });
 }
 
 /// Each field has an origin of its own, so only the differences between its
 /// offsets mean anything.
-static std::string shapeOf(const Footprint::Offsets &offsets) {
+static std::string shapeOf(const Neighbours::Offsets &offsets) {
   SmallVector<std::string> extents;
   std::vector<int64_t> centre;
   size_t box = 1;
@@ -100,11 +102,11 @@ static std::string shapeOf(const Footprint::Offsets &offsets) {
       .str();
 }
 
-std::string Footprint::describe() const {
-  std::map<std::string, SmallVector<StringRef>> arraysByShape;
+std::string Neighbours::describe() const {
+  std::map<std::string, std::set<StringRef>> arraysByShape;
   for (const auto &[array, offsets] : reads)
     if (offsets.size() > 1)
-      arraysByShape[shapeOf(offsets)].push_back(array);
+      arraysByShape[shapeOf(offsets)].insert(array.first);
   std::string text = std::to_string(rank) + "D";
   for (const auto &[shape, arrays] : arraysByShape)
     text += "; " + shape + " of " + llvm::join(arrays, ", ");

@@ -1,7 +1,7 @@
 // Which cells a loop reads around each one that it computes.
 
-#ifndef WAFER_FRONTEND_SCAN_FOOTPRINT_H
-#define WAFER_FRONTEND_SCAN_FOOTPRINT_H
+#ifndef WAFER_FRONTEND_SCAN_NEIGHBOURS_H
+#define WAFER_FRONTEND_SCAN_NEIGHBOURS_H
 
 #include <cstdint>
 #include <map>
@@ -9,17 +9,17 @@
 #include <string>
 #include <vector>
 
-namespace mlir {
-class ModuleOp;
-} // namespace mlir
+namespace wafer {
+struct RaisedKernel;
+} // namespace wafer
 
 namespace wafer::scan {
 
-struct Footprint {
+struct Neighbours {
   using Offsets = std::set<std::vector<int64_t>>;
 
   /// Adds the sweeps of a raised kernel.
-  void add(mlir::ModuleOp kernel);
+  void add(const RaisedKernel &kernel);
   /// As in "2D; 5-point star (3 x 3) of u".
   std::string describe() const;
 
@@ -28,8 +28,8 @@ struct Footprint {
   bool readsNeighbours = false;
   /// Whether a loop of steps runs on the wafer too.
   bool hasSteps = false;
-  /// By the name of the array.
-  std::map<std::string, Offsets> reads;
+  /// By the name of the array, and the number of its field.
+  std::map<std::pair<std::string, unsigned>, Offsets> reads;
 };
 
 } // namespace wafer::scan
