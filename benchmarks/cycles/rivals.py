@@ -83,6 +83,8 @@ def xdsl_table() -> str:
         for each in XDSL
     ]
     rows.append(["geometric mean", *[""] * 5, f"{geometric_mean(c.gain for c in XDSL):.2f}"])
+    right = [each.gain for each in XDSL if each.name not in ("Acoustic", "UVBKE")]
+    rows.append(["where xDSL is right", *[""] * 5, f"{geometric_mean(right):.2f}"])
     header = ["Kernel", "z", "Operations, xDSL", "Ours", "Cycles, xDSL", "Ours", "Times fewer"]
     return markdown(header, rows)
 
