@@ -10,6 +10,7 @@ endif()
 
 option(WAFER_BUILD_TESTS "Build the tests" ON)
 option(WAFER_ASSERTIONS "Keep assertions in an optimised build" OFF)
+set(WAFER_SIMULATOR_OPTIONS "" CACHE STRING "More compiler options for the simulator alone")
 
 enable_language(C CXX)
 include(WaferToolchain)
@@ -21,6 +22,7 @@ add_subdirectory(tools/wafer-opt)
 add_subdirectory(tools/wafer-translate)
 
 add_subdirectory(simulator)
+target_compile_options(wafer_sim PRIVATE ${WAFER_SIMULATOR_OPTIONS})
 add_subdirectory(runtime)
 add_subdirectory(tools/wafer-sim)
 
