@@ -91,6 +91,8 @@ Settings readSettings(const BuiltinCall &call, size_t index, bool isDsrLoad) {
   } else if (std::optional<Value> value = fields.find("index")) {
     if (!value->type->isInteger() || value->type->size > 2)
       e.error(node, "'.index' must be a 16-bit integer");
+    if (value->is(TypeKind::ComptimeInt))
+      e.knownInteger(*value, node, "'.index'", INT16_MIN, UINT16_MAX);
     settings.hasIndex = true;
     settings.index = e.operand(*value, node);
   }

@@ -188,6 +188,7 @@ TEST(Rejects, Operations) {
           {"@fmovs(d, input(0, 1), $.{ .async = true, .on_control = .{ "
            ".unblock = t0 }, .index = v });",
            "16-bit integer"},
+          {"@fmovs(d, d, $.{ .index = 65536 });", "from -32768 to 65535"},
           {"@fmacs(d, d, d, $d);", "expected type 'f32', got 'mem1d_dsd'"},
           {"$@fmacs(d, v, d, v);", "does not take these kinds of operand"},
           {"$@sub16(d, u, d);", "does not take these kinds of operand"},
