@@ -93,7 +93,8 @@ Expected<ClangCommand> makeClangCommand(ArrayRef<char *> given,
     if (!flag.consume_front("--wafer-"))
       continue;
     ours.push_back("-fplugin-arg-wafer-" + flag.str());
-    if (!flag.contains('='))
+    size_t next = argument->getIndex() + 1;
+    if (!flag.contains('=') && next < words.size() && words[next][0] != '-')
       command.bareFlags.push_back(words[argument->getIndex()]);
     words[argument->getIndex()] = nullptr;
     command.skipsPluginOutput |=

@@ -14,7 +14,8 @@ struct ClangCommand {
   /// Without the program's name, and with response files expanded.
   std::vector<std::string> arguments;
   bool asksForHelp = false, asksForVersion = false;
-  /// Each `--wafer-X` that has no `=`.
+  /// Each `--wafer-X` that has no `=`, and stands before what might be its
+  /// value.
   std::vector<std::string> bareFlags;
   /// Whether it only preprocesses, although a flag has the plugin write files.
   bool skipsPluginOutput = false;
