@@ -2,7 +2,7 @@
 
 csl.module @pe {
   csl.func @run(%x: f32) {
-    // expected-error @+1 {{CSL has no 'erf'; it has sqrt, exp}}
+    // expected-error @+1 {{CSL has no 'erf'; it has fabs, sqrt, exp}}
     %0 = math.erf %x : f32
     csl.return
   }
