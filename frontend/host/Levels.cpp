@@ -61,11 +61,13 @@ static std::optional<Phases> findCounter(const ForStmt *loop,
   auto constantOf = [&](const Expr *expr) {
     Expr::EvalResult result;
     return expr && expr->EvaluateAsInt(result, part.ast())
-               ? result.Val.getInt().tryExtValue().value_or(-1)
-               : -1;
+               ? result.Val.getInt().tryExtValue()
+               : std::nullopt;
   };
   const auto *start = dyn_cast_or_null<DeclStmt>(loop->getInit());
   const auto *test = dyn_cast_or_null<BinaryOperator>(loop->getCond());
+  if (start && llvm::is_contained(start->decls(), counter))
+    phases.first = constantOf(counter->getInit());
   // What a colour that is skipped would sweep need not exist.
   bool skips = llvm::any_of(
       llvm::concat<const Stmt *const>(part.before, part.after),
@@ -74,11 +76,9 @@ static std::optional<Phases> findCounter(const ForStmt *loop,
             statement,
             llvm::IsaPred<BreakStmt, ContinueStmt, ReturnStmt, GotoStmt>);
       });
-  if (!skips && start && llvm::is_contained(start->decls(), counter) &&
-      constantOf(counter->getInit()) == 0 && test &&
-      test->getOpcode() == BO_LT &&
+  if (!skips && phases.first == 0 && test && test->getOpcode() == BO_LT &&
       variableOf(test->getLHS()->IgnoreParenImpCasts()) == counter)
-    if (int64_t count = constantOf(test->getRHS());
+    if (int64_t count = constantOf(test->getRHS()).value_or(0);
         count > 1 && count <= mostColours) {
       phases.count = count;
       phases.isCounter = true;

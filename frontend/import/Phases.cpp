@@ -50,7 +50,9 @@ Scalar Importer::remainderInPhase(Scalar value) {
     divisor = divisor == 1 || divisor == 3 ? divisor + 1 : 0;
   std::optional<Word> lead =
       leadOver(phase->counter, definition->operands[0], scalars);
-  if (!lead || divisor < 2 || count % divisor != 0)
+  if (!lead || divisor < 2 || count % divisor != 0 ||
+      (definition->opcode != And &&
+       *lead < -region.phases->first.value_or(INT32_MAX)))
     return value;
   return fixedInPhase(
       value, llvm::mod(llvm::mod(*lead, divisor) + phase->number, divisor));
@@ -90,9 +92,11 @@ void Importer::executePhases(unsigned first) {
   Scalar counter =
       asScalar(load(rootAddress(phases.counter), phases.counter->getType()));
   Scalar count = scalars.constant(counter.type, phases.count);
+  auto remainder = [&](Scalar value) {
+    return scalars.apply(Opcode::Rem, value.type, {value, count});
+  };
   Scalar current = scalars.convert(
-      scalars.apply(Opcode::RemUnsigned, counter.type, {counter, count}),
-      ScalarType::I32);
+      remainder(scalars.add(remainder(counter), count)), ScalarType::I32);
   notes[current.host].name = "phase";
   Scalar number = scalars.constant(ScalarType::I32, first);
   auto execute = [&] {

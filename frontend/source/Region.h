@@ -16,6 +16,8 @@ struct Phases {
   const clang::VarDecl *counter;
   /// The variables of the loop's body that follow from the counter alone.
   llvm::SmallVector<const clang::VarDecl *> derived;
+  /// The counter's first value, if that is a constant.
+  std::optional<int64_t> first;
   unsigned count = 0;
   /// Whether the phase is the counter itself, and not its remainder.
   bool isCounter = false;

@@ -10,6 +10,8 @@
 // RUN: %{check} --launches 12
 // REDEFINE: %{way} = THREE_POINTERS
 // RUN: %{check} --launches 12
+// REDEFINE: %{way} = FROM_BELOW_ZERO
+// RUN: %{check} --launches 12
 // REDEFINE: %{way} = COLOURS
 // RUN: %{check} --launches 12
 // REDEFINE: %{way} = OCCASIONAL
@@ -25,6 +27,15 @@ int now, steps = 12;
 
 int main(void) {
   fill(u, 3 * N * N, 1);
+#if defined FROM_BELOW_ZERO
+#pragma wafer stencil
+  for (int t = -4; t < steps - 4; ++t) {
+    printf("%.9g\n", u[0][5][5]);
+    sweep(u[(t + 6) % 3], u[(t + 7) % 3]);
+    for (int x = 1; x < N; ++x)
+      u[0][3][x] += (float)((t - 1) % 3);
+  }
+#else
 #pragma wafer stencil
   for (int t = 0; t < steps; ++t) {
 #if defined REMAINDER
@@ -56,5 +67,6 @@ int main(void) {
       printf("%.9g\n", u[now][5][t]);
 #endif
   }
+#endif
   dump("u", u, 3 * N * N);
 }
