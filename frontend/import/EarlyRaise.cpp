@@ -114,28 +114,37 @@ EarlyRaise raiseEarly(const ImportedKernel &kernel,
       certain = *failure;
     return !failure && std::get<RaisedKernel>(result).module;
   };
+  auto allAt = [&](Word size) {
+    std::map<HostId, Word> guesses;
+    for (HostId id : first.unknown)
+      guesses[id] = size;
+    return guesses;
+  };
   bool mayWork = works(*early.result);
   early.guessed = std::move(early.result);
   // The guess may have been taken for a radius.
   if (certain && certain->isTooLarge) {
-    std::map<HostId, Word> small;
-    for (HostId id : first.unknown)
-      small[id] = 3;
-    auto result = Guesser(kernel, sizes, small).raise();
+    auto result = Guesser(kernel, sizes, allAt(3)).raise();
     const auto *failure = std::get_if<RaiseFailure>(&result);
     mayWork = !failure || !failure->isTooLarge;
   }
-  for (Word guess : {Word(2), 2 * usualSize, 4 * usualSize * usualSize,
-                     8 * usualSize * usualSize * usualSize})
+  auto attempt = [&](std::map<HostId, Word> guesses) {
+    if (mayWork || (certain && certain->isTooLarge))
+      return;
+    auto result = Guesser(kernel, sizes, std::move(guesses)).raise();
+    mayWork = works(result);
+    if (mayWork)
+      early.guessed = std::move(result);
+  };
+  constexpr Word plane = 4 * usualSize * usualSize;
+  for (Word guess : {Word(2), 2 * usualSize, plane, 2 * usualSize * plane})
     for (HostId id : llvm::ArrayRef(first.unknown).take_front(mostVaried))
       // A size so small that the sweep all but vanishes proves nothing.
-      if (!mayWork &&
-          (!certain || (guess > usualSize && !certain->isTooLarge))) {
-        auto result = Guesser(kernel, sizes, {{id, guess}}).raise();
-        mayWork = works(result);
-        if (mayWork)
-          early.guessed = std::move(result);
-      }
+      if (!certain || guess > usualSize)
+        attempt({{id, guess}});
+  // Several pitches may be too short for a row of constant length.
+  if (first.unknown.size() > 1)
+    attempt(allAt(plane));
   early.result.reset();
   if (!mayWork && certain)
     early.result = *certain;

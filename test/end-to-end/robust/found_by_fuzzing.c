@@ -1,6 +1,6 @@
 // Generated programs that once failed, reduced.
 
-// RUN: %{compare} --launches 24 --env WAFER_FABRIC=4x4
+// RUN: %{compare} --launches 25 --env WAFER_FABRIC=4x4
 
 #include "case.h"
 
@@ -138,6 +138,19 @@ static void slicesBeforeABreak(float *film, float found) {
   } while (++t < steps);
 }
 
+// The rows are longer than the compiler's first guess at either pitch.
+static void twoPitches(int first, int second) {
+  static float a[3 * 40], b[3 * 40];
+#pragma wafer stencil
+  for (int y = 0; y < 3; ++y)
+    for (int x = 0; x < 37; ++x) {
+      a[y * first + x] += one[x];
+      b[y * second + x] += two[x];
+    }
+  dump("a", a, 120);
+  dump("b", b, 120);
+}
+
 int main(void) {
   fill(one, 64, 1);
   fill(two, 64, 2);
@@ -152,6 +165,7 @@ int main(void) {
     elementsThatCoincide(&two[40 + 3 * n], n);
   slicesBeforeABreak(two, 0);
   cellOfSwappedGrid();
+  twoPitches(38, 40);
   dump("one", one, 64);
   fewReadsWrapEveryAxis(4);
   dump("one", one, 64);
