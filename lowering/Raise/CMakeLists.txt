@@ -3,12 +3,14 @@ wafer_lowering_sources(
   Axes.cpp
   Dependences.cpp
   Emit.cpp
+  EmitFolds.cpp
   EmitGhosts.cpp
   EmitScalars.cpp
   EmitSweeps.cpp
   Evaluate.cpp
   Grids.cpp
   ImportedForm.cpp
+  Nans.cpp
   Program.cpp
   Raise.cpp
   Reductions.cpp

@@ -39,6 +39,10 @@ void Emitter::markUsed(Use seed) {
     if (term->contribution) {
       usedContributions.insert(term->contribution);
       work.emplace_back(term->contribution->value, nullptr);
+      for (const Update &update : term->contribution->updates)
+        for (const Contribution *part : {update.value, update.ran})
+          if (part && usedContributions.insert(part).second)
+            work.emplace_back(part->value, nullptr);
     }
     for (const Term *operand :
          llvm::concat<const Term *const>(term->operands, term->sources))
@@ -124,10 +128,14 @@ static void dropUniformAxes(Binding::Field &field) {
 
 void Emitter::addArguments(Binding &binding) {
   std::map<std::pair<unsigned, size_t>, const Array *> ordered;
+  std::map<const Array *, std::set<unsigned>> carried;
+  for (auto [term, array] : used)
+    if (array && term->kind == Kind::Argument)
+      carried[array].insert(term->word);
+  // A loop may swap an array with one that it never accesses, and swap back.
   for (auto [index, array] : llvm::enumerate(program.arrays))
-    for (unsigned argument : array.arguments)
-      if (array.kind != Array::Kind::Element)
-        ordered[{argument, index}] = &array;
+    for (unsigned argument : carried[&array])
+      ordered[{argument, index}] = &array;
   for (auto [key, array] : ordered) {
     unsigned argument = key.first;
     Binding::Field field{array->view, array->bounds};
@@ -139,12 +147,12 @@ void Emitter::addArguments(Binding &binding) {
       field.view.steps[slice->level].offset += slice->bytes;
     }
     std::set<Box> boxes;
-    bool isAccessed = false;
+
     for (const Access *access : program.accesses) {
       if (access->array != array ||
           !argumentsOf(access->pointer).contains(argument))
         continue;
-      isAccessed = true;
+
       if (access->slices &&
           (argument < access->slices->begin || argument >= access->slices->end))
         continue;
@@ -152,8 +160,7 @@ void Emitter::addArguments(Binding &binding) {
       if (!access->footprint.empty())
         boxes.insert(access->footprint);
     }
-    if (!isAccessed)
-      continue;
+
     field.footprint.assign(boxes.begin(), boxes.end());
     dropUniformAxes(field);
     fields[{argument, array}] =
@@ -295,8 +302,7 @@ void Emitter::emitStatements(const Body &body) {
     if (statement.kind == Statement::Kind::Read)
       emitRead(statement);
     else if (statement.kind == Statement::Kind::Assign)
-      scope.variables[{statement.results[0]->word, nullptr}] =
-          emitFold(statement.operands[0]);
+      emitAssign(statement);
     else if (statement.bodies.empty())
       emitOutput(statement);
     else

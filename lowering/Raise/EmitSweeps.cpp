@@ -1,4 +1,4 @@
-// Reads, writes and reductions. Outputs that follow each other over one box
+// Reads, writes and contributions. Outputs that follow each other over one box
 // share a stencil.apply, and so their common subexpressions.
 
 #include "lowering/Raise/Emitter.h"
@@ -291,13 +291,15 @@ void Emitter::emitApply(const Placement &placement,
   }
   for (auto [output, temp] : llvm::zip(pending, apply.getResults())) {
     const Access *access = output.statement->access;
-    if (!access)
+    if (!access) {
       temps[output.statement->contribution].push_back(temp);
-    else if (!access->wraps.empty())
+      placements[output.statement->contribution] = placement;
+    } else if (!access->wraps.empty()) {
       storeWrapped(temp, *access, placement);
-    else
+    } else {
       stencil::StoreOp::create(builder, output.statement->location, temp,
                                emit(access->pointer, access->array));
+    }
   }
 }
 
@@ -362,55 +364,6 @@ Value Emitter::emitIndex(const Term *counter) {
                  "' is used here, but it moves along no axis of the grid; "
                  "compute this from the counters that index the arrays",
              counter));
-}
-
-/// The fabric compares signed numbers. Flipping the top bit gives unsigned ones
-/// that order, and takes them back.
-Value Emitter::ordered(const Contribution &contribution, Value value) {
-  if (contribution.kind != Contribution::Kind::UnsignedMin &&
-      contribution.kind != Contribution::Kind::UnsignedMax)
-    return value;
-  return create(Opcode::Xor, ScalarType::I32,
-                {value, constant(ScalarType::I32, INT32_MIN)});
-}
-
-Value Emitter::emitFold(const Term *fold) {
-  if (fold->kind != Kind::Fold)
-    return emit(fold);
-  const Contribution *contribution = fold->contribution;
-  SmallVector<Value, 1> parts = temps.lookup(contribution);
-  if (contribution->kind == Contribution::Kind::Last) {
-    if (parts.size() != 1)
-      return fail(refuse(location, "a temporary of this loop is used after it; "
-                                   "declare it inside the loop"));
-    auto type = cast<stencil::TempType>(parts[0].getType());
-    SmallVector<Value> indices;
-    for (auto [axis, interval] : llvm::enumerate(type.getBox())) {
-      bool countsDown =
-          llvm::any_of(contribution->domain, [&](const Term *counter) {
-            return counter->countsDown && counter->extent() > 1 &&
-                   program.axisOf.lookup(counter) == axis;
-          });
-      indices.push_back(constant(
-          ScalarType::I32, countsDown ? interval.lower : interval.upper - 1));
-    }
-    return fromCell(stencil::ExtractOp::create(builder, location,
-                                               type.getElementType(), parts[0],
-                                               indices),
-                    fold->type);
-  }
-
-  checkWidth(fold);
-  using enum Contribution::Kind;
-  auto kind = contribution->kind == Sum ? stencil::Reduction::Sum
-              : llvm::is_contained({Min, UnsignedMin}, contribution->kind)
-                  ? stencil::Reduction::Min
-                  : stencil::Reduction::Max;
-  Value total = ordered(*contribution, toCell(emitFold(fold->operands[0])));
-  for (Value part : parts)
-    total = stencil::ReduceOp::create(builder, fold->location, total.getType(),
-                                      kind, part, total);
-  return fromCell(ordered(*contribution, total), fold->type);
 }
 
 } // namespace wafer::raising

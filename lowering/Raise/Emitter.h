@@ -89,8 +89,16 @@ private:
                  llvm::ArrayRef<const Term *> reads);
   mlir::Value emitAccess(const Term *read);
   mlir::Value emitIndex(const Term *counter);
+
+  // EmitFolds.cpp
   mlir::Value ordered(const Contribution &contribution, mlir::Value value);
   mlir::Value emitFold(const Term *fold);
+  mlir::Value
+  reduceCells(const Contribution *contribution, const Term *position,
+              stencil::Reduction kind, mlir::Value total,
+              llvm::function_ref<mlir::Value(mlir::Value, mlir::Value)> body);
+  mlir::Value emitAfterLastNan(const Term *fold);
+  void emitAssign(const Statement &statement);
 
   // EmitGhosts.cpp
   void addGhosts(llvm::ArrayRef<const Term *> reads);
@@ -130,6 +138,7 @@ private:
   /// For a wrapped read: its snapshot before it was given ghost cells.
   llvm::DenseMap<const Access *, mlir::Value> unpadded;
   llvm::DenseMap<const Contribution *, llvm::SmallVector<mlir::Value, 1>> temps;
+  llvm::DenseMap<const Contribution *, Placement> placements;
   /// Outputs that wait to share one stencil.apply.
   llvm::SmallVector<Output> pending;
   Placement pendingPlacement;

@@ -105,8 +105,17 @@ private:
   const Term *fold(const Term *initial, Contribution *contribution);
   const Term *contribute(Contribution::Kind kind, const Term *value,
                          const Term *initial);
-  const Term *restoreNan(const Term *extreme, const Term *result);
   const Term *assignScalar(const Term *value);
+
+  // Nans.cpp
+  const Term *refuseOrderOfNans();
+  /// Each update is its value, and the condition under which it runs.
+  void
+  addUpdates(Contribution &extreme,
+             llvm::ArrayRef<std::pair<const Term *, const Term *>> updates);
+  /// Numbers the updates of one reduction, and gives whether it met a NaN.
+  const Term *findNans(llvm::ArrayRef<Contribution *> chain,
+                       const Term *initial);
 
   Program &program;
   Terms &terms;

@@ -106,6 +106,15 @@ struct Access {
   const Term *scanCounter = nullptr;
 };
 
+/// One `most = most > x ? most : x` in a cell. It takes a NaN, which the next
+/// one replaces.
+struct Update {
+  /// x where it runs; and unless that is everywhere, whether it does.
+  const Contribution *value, *ran;
+  /// Rises in the order of the loops, from 0.
+  const Term *position = nullptr;
+};
+
 /// What each cell of a domain gives to a scalar.
 struct Contribution {
   enum class Kind { Sum, Min, Max, UnsignedMin, UnsignedMax, Last };
@@ -114,8 +123,10 @@ struct Contribution {
   const Term *value;
   Domain domain;
   const Term *guard;
-  /// The wafer's Min and Max pass over a NaN. For `most > x ? most : x`, which
-  /// takes it: a sum that is NaN if any x is.
+  llvm::SmallVector<Moment, 6> moments;
+  /// The wafer's Min and Max pass over a NaN. For Updates, which do not: a sum
+  /// that is NaN if any x is.
+  std::vector<Update> updates;
   Contribution *nanSum = nullptr;
   /// For `x > most ? x : most`, which never replaces a NaN that it starts with.
   bool keepsFirstNan = false;
@@ -137,7 +148,8 @@ struct Statement {
   mlir::Location location;
   Access *access = nullptr;
   Contribution *contribution = nullptr;
-  /// Read: its term. Write and Assign: the value. If: the condition. For: the
+  /// Read: its term. Write: the value. Assign: a Fold, and if that has Updates,
+  /// whether a NaN is among them. If: the condition. For: the
   /// bounds and the step, then as for While. While: the initial values.
   llvm::SmallVector<const Term *> operands;
   llvm::SmallVector<const Term *> results;

@@ -36,16 +36,17 @@ public:
   std::optional<Combine> kind;
   /// Those of inner loops.
   llvm::SetVector<Contribution *> inner;
-  /// As Contribution describes; the first is what this cell adds.
-  const Term *nanSum = nullptr;
-  bool keepsFirstNan = false;
+  /// The value and the condition of each Update, the last first.
+  llvm::SmallVector<std::pair<const Term *, const Term *>> updates;
+  /// Whether the cell has `x > most ? x : most`, and whether it has fmax.
+  bool comparesNew = false, callsLibrary = false;
 
 private:
   const Term *identity();
   const Term *combine(Combine how, const Term *a, const Term *b);
   const Term *matchExtreme(const Term *choice,
                            llvm::ArrayRef<const Term *> guards);
-  void takeNan(const Term *value, llvm::ArrayRef<const Term *> guards);
+
   bool absorb(const Term *fold, llvm::ArrayRef<const Term *> guards);
 
   Terms &terms;
@@ -136,18 +137,6 @@ bool isSameValue(const Term *a, const Term *b, unsigned depth = 0) {
              });
 }
 
-void Matcher::takeNan(const Term *value, llvm::ArrayRef<const Term *> guards) {
-  value = withoutConversions(value);
-  // Infinities of both signs would add up to a NaN too.
-  if (!value->is(Opcode::Abs))
-    value = terms.apply(Opcode::Abs, value->type, value);
-  if (value->type == ScalarType::F64)
-    value = terms.apply(Opcode::FloatTruncate, ScalarType::F32, value);
-  for (const Term *guard : guards)
-    value = terms.select(guard, value, terms.constant(value->type, 0));
-  nanSum = nanSum ? terms.binary(Opcode::FloatAdd, nanSum, value) : value;
-}
-
 /// `best < x ? x : best` and its variants.
 const Term *Matcher::matchExtreme(const Term *choice,
                                   llvm::ArrayRef<const Term *> guards) {
@@ -180,9 +169,13 @@ const Term *Matcher::matchExtreme(const Term *choice,
   bool isTakenOnFailure = uses(taken);
   if (isTakenOnFailure)
     std::swap(taken, other);
-  if (isFloat(taken->type) && isTakenOnFailure)
-    takeNan(taken, guards);
-  keepsFirstNan |= isFloat(taken->type) && !isTakenOnFailure;
+  if (isFloat(taken->type) && isTakenOnFailure) {
+    const Term *runs = terms.boolean(true);
+    for (const Term *guard : guards)
+      runs = terms.test(And, runs, guard);
+    updates.emplace_back(taken, runs);
+  }
+  comparesNew |= isFloat(taken->type) && !isTakenOnFailure;
   const Term *earlier = match(other, llvm::to_vector(guards));
   return combine(
       how, earlier,
@@ -234,10 +227,12 @@ const Term *Matcher::match(const Term *next,
     how = Combine::Max;
   if (!how || uses(b))
     return nullptr;
+  callsLibrary |= next->is(FloatMin) || next->is(FloatMax);
   // The total of a row, added to that of the grid.
   for (b = withoutConversions(b); b->kind == Term::Kind::Fold;
        b = b->operands[0])
-    if (subtracts || b->contribution->kind != *how || !absorb(b, guards))
+    if (subtracts || b->contribution->kind != *how || b->contribution->nanSum ||
+        !absorb(b, guards))
       return nullptr;
   if (subtracts)
     b = isFloat(b->type) ? terms.apply(FloatNegate, b->type, b)
@@ -276,7 +271,7 @@ const Term *Evaluator::contribute(Combine kind, const Term *value,
     value = terms.select(guard, value, identityOf(terms, kind, value->type));
   checkFinished(value);
   Contribution &contribution = program.contributions.emplace_back(
-      Contribution{kind, value, domain, guard});
+      Contribution{kind, value, domain, guard, moments});
   append(Statement::Kind::Contribute).contribution = &contribution;
   return fold(initial, &contribution);
 }
@@ -372,33 +367,19 @@ const Term *Evaluator::finishCarried(const Term *previous, const Term *next,
     return initial;
   const Term *result = contribute(*matcher.kind, own, initial);
   result->contribution->keepsFirstNan =
-      matcher.keepsFirstNan && !matcher.nanSum;
-  if (matcher.nanSum)
-    result->contribution->nanSum =
-        contribute(Combine::Sum, matcher.nanSum,
-                   terms.constant(ScalarType::F32, 0))
-            ->contribution;
-  return result;
-}
-
-/// `result` is what the wafer makes of `extreme`, passing over any NaN.
-const Term *Evaluator::restoreNan(const Term *extreme, const Term *result) {
-  const Term *sum = terms.constant(ScalarType::F32, 0), *initial = extreme;
-  bool keepsFirst = false;
-  for (; initial->kind == Term::Kind::Fold && !initial->operands.empty();
-       initial = initial->operands[0]) {
-    if (initial->contribution->nanSum)
-      sum = fold(sum, initial->contribution->nanSum);
-    keepsFirst |= initial->contribution->keepsFirstNan;
-  }
-  if (sum->constant() && !keepsFirst)
+      matcher.comparesNew && !matcher.callsLibrary;
+  if (matcher.updates.empty())
     return result;
-  const Term *witness = sum->constant() ? initial : assignScalar(sum);
-  const Term *nan = witness;
-  if (nan->type != result->type)
-    nan = terms.apply(Opcode::FloatExtend, result->type, nan);
-  return terms.select(terms.test(Opcode::FloatNotEqual, witness, witness), nan,
-                      result);
+  if (matcher.comparesNew || matcher.callsLibrary)
+    return refuseOrderOfNans();
+  llvm::SmallVector<std::pair<const Term *, const Term *>> updates;
+  for (auto [value, runs] : llvm::reverse(matcher.updates))
+    updates.emplace_back(
+        terms.select(runs, value,
+                     identityOf(terms, *matcher.kind, value->type)),
+        runs);
+  addUpdates(*result->contribution, updates);
+  return result;
 }
 
 /// Finishes a reduction where its sweep ends.
@@ -411,11 +392,23 @@ const Term *Evaluator::assignScalar(const Term *value) {
         }));
   if (value->kind != Term::Kind::Fold || stopped())
     return value;
+  const Term *initial = value;
+  llvm::SmallVector<Contribution *> chain;
+  for (; initial->kind == Term::Kind::Fold && !initial->operands.empty();
+       initial = initial->operands[0])
+    chain.push_back(initial->contribution);
+  Values operands = {value};
+  llvm::SaveAndRestore atUpdate(terms.location, value->location);
+  if (llvm::any_of(chain, std::mem_fn(&Contribution::nanSum)))
+    operands.push_back(findNans(chain, initial));
   const Term *variable = newVariable(value, 0, "", value->range);
   Statement &statement = append(Statement::Kind::Assign);
-  statement.operands = {value};
+  statement.operands = operands;
   statement.results = {variable};
-  return restoreNan(value, variable);
+  if (llvm::none_of(chain, std::mem_fn(&Contribution::keepsFirstNan)))
+    return variable;
+  return terms.select(terms.test(Opcode::FloatNotEqual, initial, initial),
+                      initial, variable);
 }
 
 } // namespace wafer::raising

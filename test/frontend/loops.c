@@ -91,3 +91,14 @@ void twoWidths(int *most) {
     if ((unsigned char)counts[i] > *most)
       *most = (unsigned short)counts[i];
 }
+
+float nanInTiles(void) {
+  float most = 0;
+#pragma wafer stencil
+  for (int tile = 0; tile < 32; tile += 8)
+    for (int y = 0; y < 32; ++y)
+      for (int x = tile; x < tile + 8; ++x)
+        // expected-error@+1 {{makes of a NaN}}
+        most = most > u[y][x] ? most : u[y][x];
+  return most;
+}

@@ -47,6 +47,7 @@ static void hiddenReads(void) {
 #pragma omp parallel for if (threads > 0) num_threads(threads + 1)             \
     reduction(+ : team)
   for (int i = 0; i < 4; ++i) {
+    // NOLINTNEXTLINE(readability-identifier-naming)
     extern int omp_get_num_threads(void);
     team += omp_get_num_threads();
   }

@@ -1,6 +1,6 @@
 // Generated programs that once failed, reduced.
 
-// RUN: %{compare} --launches 25 --env WAFER_FABRIC=4x4
+// RUN: %{compare} --launches 27 --env WAFER_FABRIC=4x4
 
 #include "case.h"
 
@@ -140,15 +140,42 @@ static void slicesBeforeABreak(float *film, float found) {
 
 // The rows are longer than the compiler's first guess at either pitch.
 static void twoPitches(int first, int second) {
-  static float a[3 * 40], b[3 * 40];
+  static float cells[2][31 * 40];
+  float *a = cells[0], *b = cells[1];
+  fill(cells, sizeof cells / sizeof(float), 3);
 #pragma wafer stencil
-  for (int y = 0; y < 3; ++y)
-    for (int x = 0; x < 37; ++x) {
-      a[y * first + x] += one[x];
-      b[y * second + x] += two[x];
-    }
-  dump("a", a, 120);
-  dump("b", b, 120);
+  for (int t = 0; t < 2; ++t) {
+    for (int y = 0; y < 31; ++y)
+      for (int x = 0; x < 37; ++x)
+        a[y * first + x] = -a[y * first + x];
+    for (int x = 1; x < 30; ++x)
+      a[x] = a[first + x];
+    float *old = a;
+    a = b;
+    b = old;
+    int pitch = first;
+    first = second;
+    second = pitch;
+  }
+  dump("cells", cells, sizeof cells / sizeof(float));
+}
+
+// The second grid is only ever swapped, and swapped back.
+static void swappedBack(void) {
+  float *a = one, *b = two;
+#pragma wafer stencil
+  for (int t = 0; t < steps; ++t) {
+    float *old = a;
+    a = b;
+    b = old;
+    if (t == 2)
+      printf("%d\n", t);
+    for (int i = 0; i < length; ++i)
+      a[i] += 1;
+    old = a;
+    a = b;
+    b = old;
+  }
 }
 
 int main(void) {
@@ -165,7 +192,8 @@ int main(void) {
     elementsThatCoincide(&two[40 + 3 * n], n);
   slicesBeforeABreak(two, 0);
   cellOfSwappedGrid();
-  twoPitches(38, 40);
+  twoPitches(38, 38);
+  swappedBack();
   dump("one", one, 64);
   fewReadsWrapEveryAxis(4);
   dump("one", one, 64);

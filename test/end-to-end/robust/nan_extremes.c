@@ -1,6 +1,6 @@
 // Each spelling of a maximum or minimum treats a NaN in its own way.
 
-// RUN: %{compare} --launches 5
+// RUN: %{compare} --launches 17
 
 #include "case.h"
 #include <math.h>
@@ -26,6 +26,24 @@ static void reduce(float first) {
     }
   printf("%g %g %g %g %g\n", takes, passes, library, least, even);
   dump("v", v, 48);
+
+  // Downward, in two loops and in pieces, and with two updates in a cell.
+  float twice = first, rarely = first;
+#pragma wafer stencil
+  for (int y = 5; y >= 0; --y) {
+    for (int x = 0; x < 8; ++x) {
+      twice = MAX(twice, u[y][(x + 1) % 8]);
+      if (u[y][x] < 0.5f)
+        twice = MAX(twice, 2 * u[y][x]);
+    }
+    for (int x = 7; x > 3; --x) {
+      twice = MAX(twice, 0.5f * u[y][x]);
+      if (u[y][x] > 2)
+        rarely = MIN(rarely, -u[y][x]);
+      u[y][x] *= 0.9f;
+    }
+  }
+  printf("%g %g\n", twice, rarely);
 }
 
 int main(void) {
@@ -35,7 +53,12 @@ int main(void) {
   u[1][2] = INFINITY;
   u[2][2] = -INFINITY;
   reduce(0.5f);
-  u[5][7] = NAN;
+  for (int cell = 7; cell < 48; cell += 13) {
+    fill(u, 48, cell);
+    u[0][cell % 5] = u[cell / 8][cell % 8] = NAN;
+    reduce(3);
+  }
+  u[5][7] = u[0][4] = NAN;
   reduce(0.5f);
 
   // A run that blows up does not converge.
