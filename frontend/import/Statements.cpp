@@ -120,9 +120,10 @@ void Importer::executeReturn(const ReturnStmt *statement) {
 /// private copies, which leave the originals as they were.
 void Importer::executeDirective(const OMPExecutableDirective *directive) {
   OpenMPDirectiveKind kind = directive->getDirectiveKind();
-  llvm::SaveAndRestore inTeam(ownsTeam, ownsTeam ||
-                                            isOpenMPParallelDirective(kind) ||
-                                            isOpenMPTeamsDirective(kind));
+  llvm::SaveAndRestore inTeam(ownsTeam,
+                              ownsTeam || isOpenMPParallelDirective(kind) ||
+                                  isOpenMPTeamsDirective(kind) ||
+                                  isOpenMPTargetExecutionDirective(kind));
   if (!ownsTeam &&
       isa<OMPBarrierDirective, OMPFlushDirective, OMPTaskwaitDirective,
           OMPCriticalDirective, OMPAtomicDirective, OMPOrderedDirective>(

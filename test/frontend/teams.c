@@ -36,3 +36,11 @@ void ownTeam(void) {
   for (int t = 0; t < 4; ++t)
     orphaned();
 }
+
+void ownTarget(void) {
+#pragma wafer stencil
+#pragma omp target
+#pragma omp loop
+  for (int i = 1; i < 63; ++i)
+    a[i] += b[i - 1];
+}
