@@ -1,5 +1,6 @@
 """Builds programs with and without the plugin, runs them, and compares what they print."""
 
+import math
 import os
 import re
 import shutil
@@ -12,6 +13,16 @@ from generator.program import source_file
 
 TOLERANCE = 1e-4
 PASSES = ("right", "rightly refused", "too large")
+# What may rule tiles out, and the kinds of code that may be told so; any, if none are named.
+AGAINST_TILES = {
+    "this reduction needs every tile": {"reduction"},
+    "this recurrence would run": {"recurrence"},
+    "across the grid": {"periodic", "pushed", "edge", "all-edges", "far"},
+    "only one tile holds it": {"edge", "all-edges", "periodic", "pushed", "print", "receiver"},
+    "may record in the same element": {"receiver"},
+    "also uses elsewhere": {"receiver"},
+    "would spoil all of any tile": set(),
+}
 
 
 class Verdict(NamedTuple):
@@ -30,22 +41,30 @@ def first_complaint(text):
     return next((line for line in lines if "error" in line), lines[0]).split("error: ")[-1]
 
 
+def is_near(want, have, tolerance):
+    if math.isnan(want) or math.isnan(have):
+        return math.isnan(want) and math.isnan(have)
+    return want == have or abs(want - have) <= tolerance * max(1, abs(want))
+
+
 def difference(expected, actual, tolerance):
     # The last word is only for telling whether the wafer had work.
     wanted, got = expected.split()[:-1], actual.split()[:-1]
     if len(wanted) != len(got):
         return f"{len(got)} values, not {len(wanted)}"
     for index, (want, have) in enumerate(zip(wanted, got, strict=True)):
-        if want != have and not abs(float(want) - float(have)) <= tolerance * max(
-            1, abs(float(want))
-        ):
+        if not is_near(float(want), float(have), tolerance):
             return f"value {index} is {have}, not {want}"
     return None
 
 
-def judge_refusal(program, message, kind):
-    if program.choices.is_large and re.search(r"needs \d+ bytes", message):
+def judge_refusal(program, message, kind, notes=""):
+    choices = program.choices
+    if choices.is_large and re.search(r"needs \d+ bytes", message):
         return Verdict("too large")
+    for reason, features in AGAINST_TILES.items():
+        if choices.is_tiled and reason in notes and (not features or choices.used & features):
+            return Verdict("too large", reason)
     is_expected = program.refusal and re.search(program.refusal, message)
     return Verdict("rightly refused") if is_expected else Verdict(kind, message)
 
@@ -146,7 +165,7 @@ class Judge:
         if os.WIFSIGNALED(status):
             return Verdict("crashed", f"signal {os.WTERMSIG(status)} {first_complaint(errors)}")
         if status or errors:
-            return judge_refusal(program, first_complaint(errors), "stopped")
+            return judge_refusal(program, first_complaint(errors), "stopped", errors)
         tolerance = TOLERANCE * (program.choices.numbers == "real")
         if wrong := difference(expected[1], output, tolerance):
             return Verdict("wrong", wrong)

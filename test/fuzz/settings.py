@@ -48,5 +48,10 @@ def variables_for(program):
     shape = dice.choice([{}, fabric, block, block, block])
     if program.choices.is_large:
         shape = {"WAFER_BLOCK" if program.choices.rank == 3 else "WAFER_FABRIC": "1x1"}
+    if program.choices.is_tiled:
+        shape = {
+            "WAFER_FABRIC": dice.choice(["2x2", "3x2"]),
+            "WAFER_BLOCK": dice.choice(["5x7", "6x8"]),
+        }
     variables = {"WAFER_STRICT": "1"} | shape
     return variables | dice.choice([{}, {"WAFER_SHUFFLE": str(seed)}])

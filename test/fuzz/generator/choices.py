@@ -27,6 +27,10 @@ class Choices:
         self.is_large = self.uses("large", 0.03)
         if self.is_large:
             self.enlarge()
+        # Through a few PEs with small blocks.
+        self.is_tiled = not self.is_large and self.rank < 3 and self.uses("tiled", 0.15)
+        if self.is_tiled:
+            self.sizes = [self.random.randint(20, 60 // self.rank) for _ in self.axes]
         self.numbers = self.pick(["exact"] * 5 + ["real"] * 3 + ["integer"] * 2)
         self.written = ["a", "b", "c"][: self.random.randint(2, 3)]
         # Only one axis can stay inside a PE.
@@ -34,7 +38,7 @@ class Choices:
         self.storage = None
         self.has_levels = False
         # Whether the host has work in the loop, and whether each step may be a launch.
-        self.needs_host, self.may_step = False, self.is_large
+        self.needs_host, self.may_step = False, self.is_large or self.is_tiled
 
     @property
     def axes(self):

@@ -11,6 +11,7 @@ PRELUDE = """\
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#define WEIGHT(cell) (isnan((double)(cell)) ? 1 : (long)(1024.0 * (cell)))
 #ifdef __cplusplus
 #define ENTRY extern "C"
 #else
@@ -32,7 +33,8 @@ class Program:
         self.name = f"program_{seed}"
         self.choices = choices = Choices(seed, is_cxx, without)
         if is_near_miss:
-            choices.rank, choices.sizes, choices.is_large = 2, near_misses.SIZES, False
+            choices.rank, choices.sizes = 2, near_misses.SIZES
+            choices.is_large = choices.is_tiled = False
         self.choose_storage()
         self.helpers, self.lambdas = [], []
         self.cell_type = self.choose_cell_type()
@@ -52,6 +54,8 @@ class Program:
             self.statements, self.steps = [Value(text)], 2
         else:
             self.choose_statements()
+        has_nan = choices.numbers == "real" and choices.cell_count and choices.uses("nan", 0.15)
+        self.nan_cells = [statements.point(choices)] if has_nan else []
 
     def choose_storage(self):
         choices = self.choices
@@ -79,8 +83,8 @@ class Program:
         choices = self.choices
         count = choices.one_of(1, 1, 2, 2, 3)
         self.statements = [self.maybe_call(sweeps.any_sweep(choices)) for _ in range(count)]
-        # If all its sweeps are known to be empty, a statement is no stencil.
-        if self.has_constant_sizes:
+        # If all its sweeps are known to be empty or are single cells, a statement is no stencil.
+        if self.has_constant_sizes or (choices.rank == 1 and "edge" in choices.used):
             self.statements.insert(0, sweeps.negation(choices))
         self.first_sweep = self.statements[0]
         for _ in range(choices.one_of(0, 0, 1, 1, 2, 3)):
@@ -173,11 +177,14 @@ class Program:
             f"for (int n = 0; n < {choices.cell_count}; ++n) material[n] = rand() % 4;",
             f"for (int n = 0; n < {frames}; ++n) film[n] = {noise};",
             f"for (int n = 0; n < {TABLE_LENGTH}; ++n)",
-            f"  profile[n] = {noise}, pulse[n] = {noise}, factor[n % 4] = {noise};",
+            f"  profile[n] = {noise}, pulse[n] = {noise}, factor[n % 4] = {noise},",
+            f"  trace[n] = {noise};",
         ]
         for name in grids:
             lines += choices.storage.declare(name)
-            lines += [f"{each} before += (int)(1024 * ({choices.cell(name)} = {noise}));"]
+            lines += [f"{each} {choices.cell(name)} = {noise};"]
+        lines += [f"{cell} = NAN;" for cell in self.nan_cells]
+        lines += [f"{each} before += WEIGHT({choices.cell(name)});" for name in grids]
         lines += [f"const void *first = {choices.storage.base('a')};", *self.lambdas]
         lines += [f"{choices.storage.type} level[2] = {{even, odd}};"] * choices.has_levels
 
@@ -188,7 +195,7 @@ class Program:
         show = 'printf("%.9g\\n", (double)@);'.replace
         for name in grids:
             cell = choices.cell(name)
-            lines += [f"{each} {{ {show('@', cell)} after += (long)(1024.0 * {cell}); }}"]
+            lines += [f"{each} {{ {show('@', cell)} after += WEIGHT({cell}); }}"]
             lines += [show("@", f"(first == {choices.storage.base(name)})")]
         lines += [f"for (int n = 0; n < 16; ++n) {show('@', 'trace[n]')}"]
         lines += [f"for (int n = 0; n < {frames}; ++n) {show('@', 'film[n]')}"]

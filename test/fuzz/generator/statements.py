@@ -57,6 +57,7 @@ def reduction(choices):
     cell = choices.cell(choices.one_of(*choices.written))
     forms = [f"found += {cell};", f"if ((SUM){cell} > found) found = {cell};"]
     forms += [f"found = (SUM){cell} < found ? (SUM){cell} : found;"]
+    forms += [f"found = found {test} (SUM){cell} ? found : (SUM){cell};" for test in (">", "<=")]
     if choices.numbers != "integer":
         forms += [f"found = fmaxf(found, fabsf({cell}));"]
     if choices.numbers == "real":

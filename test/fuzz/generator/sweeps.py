@@ -13,6 +13,8 @@ def fields(choices):
 
 def neighbour(choices):
     reach = choices.one_of(1, 1, 1, 1, 2, 2, 3)
+    if choices.uses("far", 0.03):
+        reach = max(choices.sizes[0] // 2, reach) if not choices.is_large else 5
     if choices.uses("diagonal", 0.2):
         return [choices.random.randint(-reach, reach) for _ in choices.axes]
     along = choices.one_of(*choices.axes)
@@ -186,6 +188,21 @@ def red_black(choices):
     return Value(f"for (int colour = 0; colour < 2; ++colour) {text}", value.gain**2)
 
 
+def read_ahead(choices):
+    """An update in place, from cells that its loops have yet to reach."""
+    target, sources = fields(choices)
+    is_downward = {axis: choices.random.random() < 0.3 for axis in choices.axes}
+    offsets = [
+        [abs(shift) * (-1 if is_downward[axis] else 1) for axis, shift in enumerate(offset)]
+        for offset in (neighbour(choices) for _ in range(choices.random.randint(1, 3)))
+    ]
+    reads = [choices.cell(target, offset) for offset in offsets]
+    value = combine(choices, [*reads, choices.cell(choices.one_of(target, *sources))])
+    body = f"{choices.cell(target)} = {value.text};"
+    text = loops.nest(choices, margins(choices, offsets), body, directions=is_downward)
+    return Value(text, value.gain)
+
+
 def recurrence(choices):
     if choices.rank < 3:
         return sweep(choices)
@@ -252,7 +269,7 @@ KINDS = {
     "sweep": sweep, "star": star_sweep, "coupled": coupled, "strided": strided,
     "clamped": clamped, "periodic": periodic, "pushed": pushed, "skipping": skipping,
     "radius-loop": radius_loop, "red-black": red_black, "recurrence": recurrence, "edge": edge,
-    "all-edges": all_edges, "copy": copy,
+    "all-edges": all_edges, "copy": copy, "read-ahead": read_ahead,
 }  # fmt: skip
 
 

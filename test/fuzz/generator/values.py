@@ -58,11 +58,30 @@ def decorate(choices, value):
     return value
 
 
+def with_extra_terms(choices, values):
+    """Terms that the compiler merges, moves out of the sweep, or cannot regroup."""
+    if choices.uses("repeated-term", 0.15):
+        values.append(choices.one_of(*values))
+    if choices.uses("constant-term", 0.12):
+        constant = Value("1" if choices.numbers == "integer" else "rate")
+        values.insert(choices.random.randint(0, len(values)), constant)
+    if len(values) > 1 and choices.numbers == "real" and choices.uses("product", 0.1):
+        values[:2] = [Value(f"(tanhf({values[0].text}) * {values[1].text})")]
+    return values
+
+
 def combine(choices, operands, is_plain=False):
     """A weighted sum of cells, or of other values."""
     values = [one if isinstance(one, Value) else Value(one) for one in operands]
     if not is_plain:
         values = [decorate(choices, value) for value in values]
+        values = with_extra_terms(choices, values)
+    while len(values) > 2 and choices.uses("nested-sums", 0.3):
+        first = choices.random.randrange(len(values) - 1)
+        last = min(first + choices.one_of(2, 2, 3), len(values) - (first == 0))
+        inner = combine(choices, values[first:last], is_plain=True)
+        # The inner sum may end a place lower than its neighbours.
+        values[first:last] = [Value(inner.text, 2 * inner.gain)]
     texts, count = [value.text for value in values], len(values)
     if choices.numbers == "integer":
         terms = [f"{choices.one_of(1, 1, 2, -3)} * {text}" for text in texts]
