@@ -65,6 +65,9 @@ def judge_refusal(program, message, kind, notes=""):
     for reason, features in AGAINST_TILES.items():
         if choices.is_tiled and reason in notes and (not features or choices.used & features):
             return Verdict("too large", reason)
+    # Tiling by hand changes the order of cells, which shows in some maxima.
+    if {"tiles", "reduction"} <= choices.used and "makes of a NaN" in message:
+        return Verdict("rightly refused")
     is_expected = program.refusal and re.search(program.refusal, message)
     return Verdict("rightly refused") if is_expected else Verdict(kind, message)
 

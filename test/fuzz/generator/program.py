@@ -84,7 +84,7 @@ class Program:
         count = choices.one_of(1, 1, 2, 2, 3)
         self.statements = [self.maybe_call(sweeps.any_sweep(choices)) for _ in range(count)]
         # If all its sweeps are known to be empty or are single cells, a statement is no stencil.
-        if self.has_constant_sizes or (choices.rank == 1 and "edge" in choices.used):
+        if self.has_constant_sizes or (choices.rank == 1 and choices.used & {"edge", "all-edges"}):
             self.statements.insert(0, sweeps.negation(choices))
         self.first_sweep = self.statements[0]
         for _ in range(choices.one_of(0, 0, 1, 1, 2, 3)):
