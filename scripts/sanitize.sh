@@ -32,7 +32,7 @@ check_threads() {
   local flags=(-O1 -g1 -fsanitize=thread -Itest/end-to-end/Inputs)
   flags+=(-shared-libsan "-Wl,-rpath,$(clang-22 -print-runtime-dir)")
   build/bin/wafercc++ "${flags[@]}" test/end-to-end/robust/threads.cpp -o "$tree/launches"
-  build/bin/wafercc "${flags[@]}" test/end-to-end/driver/simulation.c -o "$tree/simulation"
+  build/bin/wafercc "${flags[@]}" test/end-to-end/interface/simulation.c -o "$tree/simulation"
   rm -rf "$tree/cache"
   export LD_LIBRARY_PATH=$tree/lib WAFER_CACHE=$tree/cache WAFER_STRICT=1 WAFER_THREADS=4
   # TSan cannot see the locks inside Debian's MLIR.

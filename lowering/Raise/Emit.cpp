@@ -229,15 +229,13 @@ void Emitter::emitControl(const Statement &statement) {
   auto yield = [&](const Body &body) {
     scf::YieldOp::create(builder, location, carry(body.yields, slots));
   };
-  // Counting on from a narrow start stays narrow for as long as a run can last.
-  constexpr int64_t smallStep = 1024;
+  // Counting by ones from a narrow start fits 32 bits for 2^30 counts.
   if (statement.kind != Statement::Kind::If)
     for (auto [index, array] : slots)
       for (const Term *value :
            {operands.take_back(statement.results.size())[index],
             statement.bodies.back().yields[index]})
-        checkWidth(value,
-                   {narrowRange.low - smallStep, narrowRange.high + smallStep});
+        checkWidth(value, {narrowRange.low - 1, narrowRange.high + 1});
 
   Operation *op = nullptr;
   if (statement.kind == Statement::Kind::If) {

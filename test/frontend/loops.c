@@ -84,6 +84,16 @@ void wrapsAtThirtyTwoBits(unsigned long *hash) {
   }
 }
 
+void countsByThousands(long *work) {
+#pragma wafer stencil
+  while (a[0] < 1) {
+    for (int i = 0; i < 64; ++i)
+      a[i] += b[i];
+    // expected-error@+1 {{may not fit in the wafer's 32 bits}}
+    *work += 1000;
+  }
+}
+
 void twoWidths(int *most) {
 #pragma wafer stencil
   for (int i = 0; i < 64; ++i)
